@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.redcache</groupId>
+    <artifactId>redcache-parent</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>redcache-provider</artifactId>
+  <name>RedCache provider</name>
+  <description>A JCache (JSR-107) provider that elects one caller to refresh a hot entry.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>javax.cache</groupId>
+      <artifactId>cache-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

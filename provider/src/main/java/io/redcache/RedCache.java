@@ -1,0 +1,106 @@
+package io.redcache;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import javax.cache.Cache;
+import javax.cache.integration.CacheLoaderException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What RedCache adds to {@link Cache}. Get one from {@code cache.unwrap(RedCache.class)}, or with
+ * its types from {@link #of}.
+ *
+ * <p>All loading reads of a key share one load, read-through included. While there is a value to
+ * serve, only the refresher waits, and it gets that value if its load fails. With no value, the
+ * others wait for the load and share its result or its failure. A write or removal beats a load in
+ * flight. Loaded values do not go to the cache's writer.
+ *
+ * <p>Later releases may add methods, so do not implement this interface.
+ *
+ * @param <K> the type of keys
+ * @param <V> the type of values
+ */
+public interface RedCache<K, V> extends Cache<K, V> {
+
+  /**
+   * Unwraps a cache and keeps its types.
+   *
+   * @param <K> the type of keys
+   * @param <V> the type of values
+   * @param cache a cache from a RedCache provider
+   * @return the same cache
+   * @throws IllegalArgumentException if another provider made the cache
+   */
+  @SuppressWarnings("unchecked") // A cache unwraps to itself.
+  static <K, V> RedCache<K, V> of(Cache<K, V> cache) {
+    return cache.unwrap(RedCache.class);
+  }
+
+  /**
+   * Reads a value, loading it if it is absent or this caller is elected to refresh it.
+   *
+   * @param key the key
+   * @param loader computes the value, or null if there is none
+   * @return the value, or null if there is none
+   * @throws CacheLoaderException if the load fails and there is no value to serve
+   */
+  @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader);
+
+  /**
+   * Reads several values, with one call of the loader for all those that this caller must load.
+   *
+   * @param keys the keys
+   * @param loader computes values, leaving out the keys that have none
+   * @return the keys that have a value, with their values
+   * @throws CacheLoaderException if a load fails and there is no value to serve
+   */
+  Map<K, V> getAll(
+      Set<? extends K> keys,
+      Function<? super Set<K>, ? extends Map<? extends K, ? extends V>> loader);
+
+  /**
+   * Reads a value as {@link #get(Object)} does, but never waits for a load or a cold key. A
+   * read-through load runs on the {@linkplain RedCacheConfiguration#setRefreshExecutor refresh
+   * executor}.
+   *
+   * @param key the key
+   * @return the value, null on a miss, or a {@link CacheLoaderException}
+   */
+  CompletableFuture<@Nullable V> getAsync(K key);
+
+  /**
+   * Reads a value as {@link #get(Object, Function)} does, with a loader that does not block.
+   * Cancelling the result leaves the load running for its other callers.
+   *
+   * @param key the key
+   * @param loader starts computing the value, normally on the calling thread
+   * @return the value, null if there is none, or a {@link CacheLoaderException}
+   */
+  CompletableFuture<@Nullable V> getAsync(
+      K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader);
+
+  /**
+   * Reloads an entry on the refresh executor, whatever its age, and starts a new lifetime. Reads go
+   * on getting the old value meanwhile. If a load of the key is in flight, this shares it.
+   *
+   * @param key the key
+   * @return the new value, null if there is none, or a {@link CacheLoaderException}
+   * @throws IllegalStateException if the cache has no {@code CacheLoader}
+   */
+  CompletableFuture<@Nullable V> refresh(K key);
+
+  /** {@return a snapshot of the counters, which advance only while statistics are enabled} */
+  RedCacheStatistics statistics();
+
+  /** {@return the number of entries held, including stale ones and cached absences} */
+  long estimatedSize();
+
+  /**
+   * Reclaims expired entries now, on this thread. The cache does so by itself several times a
+   * second; call this in a test after moving a {@link TimeSource}.
+   */
+  void cleanUp();
+}

@@ -1,0 +1,25 @@
+package io.redcache;
+
+/**
+ * The settings that RedCache adds. Serialized configurations hold these names: never rename one.
+ */
+enum Setting {
+  REFRESH_MODE,
+  TIME_TO_LIVE,
+  DROP_THRESHOLD,
+  MAX_STALE,
+  LEASE_TIMEOUT,
+  MAXIMUM_SIZE,
+  STALE_ON_ERROR,
+  BACKGROUND_REFRESH,
+  REFRESH_EXECUTOR,
+  SOFT_TIMEOUT,
+  HARD_TIMEOUT,
+  COLD_KEY_WAIT,
+  LIFETIME_JITTER,
+  MAX_CONCURRENT_REFRESHES,
+  NEGATIVE_TIME_TO_LIVE,
+  ENTRY_POLICY,
+  TIME_SOURCE,
+  RANDOM_SOURCE
+}

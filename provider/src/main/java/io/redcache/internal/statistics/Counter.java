@@ -1,0 +1,30 @@
+package io.redcache.internal.statistics;
+
+/** What a cache counts. {@link io.redcache.RedCacheStatistics} defines each one. */
+public enum Counter {
+  HITS,
+  MISSES,
+  PUTS,
+  REMOVALS,
+  EVICTIONS,
+  EXPIRATIONS,
+  EARLY_MISSES,
+  STALE_SERVES,
+  LOADS,
+  SHARED_LOADS,
+  FAILED_LOADS,
+  TOTAL_LOAD_TIME_NANOS,
+  EXPIRED_LEASES,
+  LATE_REFRESHES,
+  STALE_ON_ERROR_SERVES,
+  BACKGROUND_REFRESHES,
+  SOFT_TIMEOUTS,
+  HARD_TIMEOUTS,
+  COLD_KEY_WAITS,
+  COLD_KEY_TIMEOUTS,
+  JITTERED_LIFETIMES,
+  DEFERRED_REFRESHES,
+  NEGATIVE_HITS,
+  DROPPED_EVENTS,
+  UNREADABLE_ENTRIES
+}

@@ -1,0 +1,123 @@
+package io.redcache.internal.time;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.lang.System.Logger.Level;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * One manager's daemon threads, each started on demand and gone when idle or closed.
+ *
+ * <p>The timer thread never runs user code or I/O, because cached clocks depend on its punctuality.
+ * It hands such work to the workers. There is no limit on workers, so whoever uses them must bound
+ * its own tasks: one sweep for each cache, one delivery for each listener.
+ */
+public final class Background implements Executor, AutoCloseable {
+  /** The period of housekeeping. */
+  public static final long TICK_MILLIS = 250;
+
+  private static final System.Logger LOG = System.getLogger("io.redcache");
+  private static final long IDLE_SECONDS = 5;
+
+  private final ClassLoader classLoader;
+  private final ScheduledThreadPoolExecutor timer;
+  private final ExecutorService workers;
+
+  public Background(ClassLoader classLoader) {
+    this.classLoader = classLoader;
+    timer = new ScheduledThreadPoolExecutor(1, threads("timer"), (task, pool) -> {});
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setKeepAliveTime(IDLE_SECONDS, SECONDS);
+    timer.allowCoreThreadTimeOut(true);
+    // After close the caller does the work, so that nobody is left waiting for it.
+    workers =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            IDLE_SECONDS,
+            SECONDS,
+            new SynchronousQueue<>(),
+            threads("worker"),
+            (task, pool) -> task.run());
+  }
+
+  /** Runs a task on a worker. */
+  @Override
+  public void execute(Runnable task) {
+    workers.execute(task);
+  }
+
+  /** Runs a task on a worker after a delay in real time. */
+  public Future<?> after(long nanos, Runnable task) {
+    return timer.schedule(() -> execute(task), nanos, NANOSECONDS);
+  }
+
+  /** Runs a task that never blocks on the timer thread, at every tick. */
+  public Future<?> onTick(Runnable task) {
+    return timer.scheduleWithFixedDelay(task, TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
+  }
+
+  /** Runs a task on a worker at every tick, unless its last run is still going. */
+  public Future<?> housekeep(String cacheName, Runnable task) {
+    AtomicBoolean running = new AtomicBoolean();
+    Runnable guarded =
+        () -> {
+          try {
+            task.run();
+          } catch (RuntimeException e) {
+            LOG.log(Level.WARNING, "Housekeeping of cache '" + cacheName + "' failed", e);
+          } finally {
+            running.set(false);
+          }
+        };
+    return onTick(
+        () -> {
+          if (running.compareAndSet(false, true)) {
+            execute(guarded);
+          }
+        });
+  }
+
+  /** Creates a pool that rejects tasks once it is full. The caller shuts it down. */
+  public ExecutorService newBoundedPool(String role, int threads, int queued) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            IDLE_SECONDS,
+            SECONDS,
+            new LinkedBlockingQueue<>(queued),
+            threads(role));
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    workers.shutdown();
+  }
+
+  private ThreadFactory threads(String role) {
+    AtomicInteger count = new AtomicInteger();
+    return task -> {
+      // Inherited thread-locals would leak one caller's state into another's loads.
+      Thread thread =
+          new Thread(null, task, "redcache-" + role + "-" + count.incrementAndGet(), 0, false);
+      thread.setDaemon(true);
+      thread.setContextClassLoader(classLoader);
+      return thread;
+    };
+  }
+}
