@@ -21,6 +21,7 @@
 
   <modules>
     <module>provider</module>
+    <module>lab</module>
   </modules>
 
   <properties>
@@ -37,6 +38,11 @@
     <hazelcast.version>5.7.0</hazelcast.version>
     <!-- JUnit 5, because jqwik runs on the 1.x platform. -->
     <junit.version>5.14.5</junit.version>
+
+    <!-- The lab's profiles set these. "args" holds the user's options. -->
+    <lab.phase>none</lab.phase>
+    <lab.jvm/>
+    <args/>
   </properties>
 
   <dependencyManagement>
@@ -87,6 +93,8 @@
   </dependencies>
 
   <build>
+    <!-- Far enough for a lab profile to run its program, and short of the tests. -->
+    <defaultGoal>process-classes</defaultGoal>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -147,13 +155,11 @@
   </build>
 
   <profiles>
-    <!-- The formatter, the linter and the nullness checker. -Dquick leaves them out. -->
+    <!-- The formatter, the linter and the nullness checker. Any other profile of this file turns them off. -->
     <profile>
       <id>checks</id>
       <activation>
-        <property>
-          <name>!quick</name>
-        </property>
+        <activeByDefault>true</activeByDefault>
       </activation>
       <build>
         <plugins>
@@ -211,6 +217,23 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+    </profile>
+
+    <!-- Each of these runs one program of the lab: mvn -q -P demo -Dargs="..." -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <lab.phase>process-classes</lab.phase>
+        <lab.main>io.redcache.lab.demo.Demo</lab.main>
+      </properties>
     </profile>
   </profiles>
 </project>
