@@ -1,0 +1,100 @@
+package io.redcache.internal.settings;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The shape of keys, and the nearest right key to a wrong one. */
+final class Keys {
+  static final String PREFIX = "redcache.";
+  static final String DEFAULTS = PREFIX + "defaults.";
+  static final String CACHES = PREFIX + "caches.";
+
+  /** Bounds the cost of comparing spellings, and the length of messages. */
+  private static final int MAX_SHOWN = 200;
+
+  private static final Pattern SECTION =
+      Pattern.compile("(?i)([\\w-]{0,12})\\.(defaults|caches)\\.");
+
+  private Keys() {}
+
+  /** Whether a key is meant for us, even if its prefix is one slip of the finger away. */
+  static boolean isOurs(String key) {
+    Matcher section = SECTION.matcher(key);
+    return key.regionMatches(true, 0, PREFIX, 0, PREFIX.length())
+        || (section.lookingAt() && distance(section.group(1), "redcache") <= 1);
+  }
+
+  static boolean isClusterKey(String key) {
+    return Arrays.stream(ClusterKey.values()).anyMatch(known -> known.key().equals(key));
+  }
+
+  static String nearest(String wrong) {
+    String key = shorten(wrong);
+    String[] parts = key.split("\\.", -1);
+    // The cache's name may lie after a section, after none, or at the end with no setting.
+    Stream<String> sections =
+        Stream.of(
+                join(parts, 2, parts.length - 1),
+                join(parts, 1, parts.length - 1),
+                join(parts, 2, parts.length))
+            .filter(name -> !name.isEmpty())
+            .map(name -> CACHES + name + ".");
+    Stream<String> cacheKeys =
+        Stream.concat(Stream.of(DEFAULTS), sections)
+            .flatMap(section -> Arrays.stream(CacheKey.values()).map(k -> section + k.word()));
+    String meant = withSetterNameReplaced(key);
+    return Stream.concat(cacheKeys, Arrays.stream(ClusterKey.values()).map(ClusterKey::key))
+        .min(Comparator.comparingInt(candidate -> distance(meant, candidate)))
+        .orElseThrow();
+  }
+
+  static String shorten(String text) {
+    return text.length() <= MAX_SHOWN ? text : text.substring(0, MAX_SHOWN) + "...";
+  }
+
+  /** The setters' names are the likeliest wrong keys, and are not close in spelling. */
+  private static String withSetterNameReplaced(String key) {
+    int start = key.lastIndexOf('.') + 1;
+    String word = key.substring(start);
+    return key.substring(0, start)
+        + switch (word.toLowerCase(Locale.ROOT).replaceAll("[-_]", "")) {
+          case "timetolive", "expireafterwrite", "lifetime" -> CacheKey.TTL.word();
+          case "negativetimetolive" -> CacheKey.NEGATIVE_TTL.word();
+          case "refreshmode" -> CacheKey.MODE.word();
+          case "jitter" -> CacheKey.LIFETIME_JITTER.word();
+          case "size" -> CacheKey.MAX_SIZE.word();
+          default -> word;
+        };
+  }
+
+  private static String join(String[] parts, int from, int to) {
+    return from >= to ? "" : String.join(".", Arrays.copyOfRange(parts, from, to));
+  }
+
+  /** Counts insertions, deletions, substitutions and swaps of neighbours, ignoring letter case. */
+  private static int distance(String first, String second) {
+    char[] a = first.toLowerCase(Locale.ROOT).toCharArray();
+    char[] b = second.toLowerCase(Locale.ROOT).toCharArray();
+    int[] previous = IntStream.rangeClosed(0, b.length).toArray();
+    int[] beforeThat = previous;
+    for (int i = 1; i <= a.length; i++) {
+      int[] row = new int[b.length + 1];
+      row[0] = i;
+      for (int j = 1; j <= b.length; j++) {
+        int substitution = previous[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+        row[j] = Math.min(substitution, Math.min(previous[j], row[j - 1]) + 1);
+        if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+          row[j] = Math.min(row[j], beforeThat[j - 2] + 1);
+        }
+      }
+      beforeThat = previous;
+      previous = row;
+    }
+    return previous[b.length];
+  }
+}

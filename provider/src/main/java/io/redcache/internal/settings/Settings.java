@@ -1,0 +1,134 @@
+package io.redcache.internal.settings;
+
+import io.redcache.RedCacheConfiguration;
+import io.redcache.RefreshMode;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+import javax.cache.CacheException;
+
+/**
+ * One manager's settings, from all their sources. Immutable.
+ *
+ * <p>For each setting the strongest choice wins: code, then the cache's own keys, then the
+ * defaults, each of the last two from the strongest source that has the key. A default is written
+ * with no particular cache in mind, so it gives way where it would contradict a stronger choice.
+ * Any other contradiction is left for {@code createCache} to refuse.
+ */
+public final class Settings {
+  private static final String CLASS_PATH_FILE = "redcache.properties";
+
+  private final List<Source> strongestFirst;
+  private final Properties managerProperties;
+
+  Settings(List<Source> strongestFirst, Properties managerProperties) {
+    this.strongestFirst = List.copyOf(strongestFirst);
+    this.managerProperties = Source.flatten(managerProperties);
+  }
+
+  /**
+   * Reads and checks every source.
+   *
+   * @throws CacheException naming the source, the key and what is accepted
+   */
+  public static Settings load(URI uri, ClassLoader classLoader, Properties properties) {
+    List<Source> sources = new ArrayList<>();
+    sources.add(new Source("System properties", System.getProperties()));
+    sources.add(new Source("The cache manager's properties", properties));
+    if (ManagerUri.isFile(uri) && !ManagerUri.isHazelcastFile(uri)) {
+      sources.add(file(uri, classLoader));
+    }
+    if (classLoader.getResource(CLASS_PATH_FILE) != null) {
+      sources.add(file(URI.create("classpath:" + CLASS_PATH_FILE), classLoader));
+    }
+    return new Settings(sources, properties);
+  }
+
+  /** {@return the names of the caches that have a key of their own in any source} */
+  public Set<String> declaredCaches() {
+    Set<String> names = new TreeSet<>();
+    strongestFirst.forEach(source -> names.addAll(source.declaredCaches()));
+    return Collections.unmodifiableSet(names);
+  }
+
+  /** {@return a copy of the manager's properties, with each winning {@code redcache.} key} */
+  public Properties storeProperties() {
+    Properties merged = new Properties();
+    strongestFirst.forEach(source -> source.ourKeys().forEach(merged::putIfAbsent));
+    managerProperties.forEach(merged::putIfAbsent);
+    return merged;
+  }
+
+  /**
+   * Fills in what code left unset.
+   *
+   * @return a writable copy
+   * @throws IllegalArgumentException if code would let Hibernate's timestamps expire or be evicted
+   */
+  public <K, V> RedCacheConfiguration<K, V> applyTo(
+      String name, RedCacheConfiguration<K, V> fromCode) {
+    Set<CacheKey> open = EnumSet.allOf(CacheKey.class);
+    if (TimestampsRegion.isNamed(name)) {
+      TimestampsRegion.check(name, fromCode);
+      open.removeIf(key -> !TimestampsRegion.accepts(key));
+    }
+    RedCacheConfiguration<K, V> merged = new RedCacheConfiguration<>(fromCode);
+    for (Source source : strongestFirst) {
+      for (var choice : take(source.settingsOf(name), open).values()) {
+        merged = merged.withDefaults(choice);
+      }
+    }
+    for (Source source : strongestFirst) {
+      RedCacheConfiguration<K, V> stronger = merged;
+      for (var choice : take(source.defaults(), open).values()) {
+        if (!contradicts(stronger.withDefaults(choice))) {
+          merged = merged.withDefaults(choice);
+        }
+      }
+    }
+    return merged;
+  }
+
+  /** Keeps the choices whose setting is still open, and closes those settings. */
+  private static <T> Map<CacheKey, T> take(Map<CacheKey, T> choices, Set<CacheKey> open) {
+    Map<CacheKey, T> taken = new EnumMap<>(choices);
+    taken.keySet().retainAll(open);
+    open.removeAll(taken.keySet());
+    return taken;
+  }
+
+  private static boolean contradicts(RedCacheConfiguration<?, ?> configuration) {
+    RefreshMode mode = configuration.getRefreshMode();
+    Duration maxStale = configuration.getMaxStale().orElse(Duration.ZERO);
+    Duration staleOnError = configuration.getStaleOnError().orElse(Duration.ZERO);
+    boolean refreshes =
+        !maxStale.isZero()
+            || !staleOnError.isZero()
+            || configuration.isBackgroundRefresh()
+            || configuration.getSoftTimeout().isPresent()
+            || configuration.getMaxConcurrentRefreshes().isPresent();
+    boolean timeoutsReversed =
+        configuration
+            .getSoftTimeout()
+            .flatMap(soft -> configuration.getHardTimeout().map(hard -> soft.compareTo(hard) >= 0))
+            .orElse(false);
+    boolean ownThreshold =
+        configuration.getDropThreshold() != new RedCacheConfiguration<>().getDropThreshold();
+    return (mode == RefreshMode.OFF && refreshes)
+        || (mode == RefreshMode.ADAPTIVE && ownThreshold)
+        || (!staleOnError.isZero() && staleOnError.compareTo(maxStale) < 0)
+        || timeoutsReversed;
+  }
+
+  private static Source file(URI uri, ClassLoader classLoader) {
+    return new Source(uri.toString(), SettingsFile.read(uri, classLoader));
+  }
+}

@@ -1,0 +1,42 @@
+package io.redcache.internal.settings;
+
+import io.redcache.RedCacheConfiguration;
+import java.util.List;
+import javax.cache.expiry.EternalExpiryPolicy;
+
+/**
+ * Hibernate's update-timestamps region. Hibernate reads a missing timestamp as "never updated", so
+ * any miss on an entry of this cache lets a cached query return rows from before a commit.
+ */
+final class TimestampsRegion {
+  static final String REASON =
+      "Hibernate's update-timestamps region must never lose an entry, or cached queries would"
+          + " return old rows";
+
+  private static final List<String> NAMES =
+      List.of(
+          "default-update-timestamps-region",
+          "org.hibernate.cache.spi.TimestampsRegion",
+          "org.hibernate.cache.spi.UpdateTimestampsCache",
+          "org.hibernate.cache.UpdateTimestampsCache");
+
+  private TimestampsRegion() {}
+
+  /** Matches the current and legacy names, with or without a region prefix. */
+  static boolean isNamed(String cacheName) {
+    return NAMES.stream()
+        .anyMatch(name -> cacheName.equals(name) || cacheName.endsWith("." + name));
+  }
+
+  static boolean accepts(CacheKey key) {
+    return key == CacheKey.STATISTICS || key == CacheKey.STORE_BY_VALUE;
+  }
+
+  static void check(String cacheName, RedCacheConfiguration<?, ?> fromCode) {
+    boolean eternal = fromCode.getExpiryPolicyFactory().create() instanceof EternalExpiryPolicy;
+    if (!eternal || fromCode.getMaximumSize().isPresent()) {
+      throw new IllegalArgumentException(
+          "Cache '" + cacheName + "': " + REASON + "; remove its expiry policy and maximumSize");
+    }
+  }
+}
