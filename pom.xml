@@ -235,5 +235,35 @@
         <lab.main>io.redcache.lab.demo.Demo</lab.main>
       </properties>
     </profile>
+    <profile>
+      <id>virtual-threads</id>
+      <properties>
+        <lab.phase>process-classes</lab.phase>
+        <lab.main>io.redcache.lab.demo.VirtualThreads</lab.main>
+      </properties>
+    </profile>
+    <profile>
+      <id>scenarios</id>
+      <properties>
+        <lab.phase>process-classes</lab.phase>
+        <lab.main>io.redcache.lab.scenario.Scenarios</lab.main>
+      </properties>
+    </profile>
+    <profile>
+      <id>bench</id>
+      <properties>
+        <lab.phase>process-classes</lab.phase>
+        <lab.main>io.redcache.lab.bench.Bench</lab.main>
+        <lab.jvm>-Xmx3g -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0</lab.jvm>
+      </properties>
+    </profile>
+    <profile>
+      <id>soak</id>
+      <properties>
+        <lab.phase>process-classes</lab.phase>
+        <lab.main>io.redcache.lab.soak.Soak</lab.main>
+        <lab.jvm>-Xmx64m -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 -XX:+ExitOnOutOfMemoryError</lab.jvm>
+      </properties>
+    </profile>
   </profiles>
 </project>

@@ -1,4 +1,7 @@
-/** Finds the JCache providers that the lab compares. Uses no other package of the lab. */
+/**
+ * Finds the JCache providers that the lab compares, and helps to set up and weigh their caches.
+ * Uses no other package of the lab.
+ */
 @NullMarked
 package io.redcache.lab.cache;
 
