@@ -6,13 +6,13 @@ import javax.cache.spi.CachingProvider;
 
 /**
  * The store that the suites tagged {@code contract} run against. The system property {@code
- * redcache.test.backend} names a class with a public no-argument constructor, and the default is
+ * contract.backend} names a class with a public no-argument constructor, and the default is
  * the local store.
  */
 public interface Backend {
   /** The one instance in this JVM, which may therefore own a server that the tests share. */
   Backend CURRENT =
-      load(System.getProperty("redcache.test.backend", "io.redcache.testing.LocalBackend"));
+      load(System.getProperty("contract.backend", "io.redcache.testing.LocalBackend"));
 
   /** A provider that shares no manager with any other. The caller closes it. */
   CachingProvider newProvider();
