@@ -2,6 +2,7 @@ package io.redcache.internal.settings;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,45 +36,45 @@ final class Keys {
 
   static String nearest(String wrong) {
     String key = shorten(wrong);
-    String[] parts = key.split("\\.", -1);
-    // The cache's name may lie after a section, after none, or at the end with no setting.
-    Stream<String> sections =
-        Stream.of(
-                join(parts, 2, parts.length - 1),
-                join(parts, 1, parts.length - 1),
-                join(parts, 2, parts.length))
-            .filter(name -> !name.isEmpty())
-            .map(name -> CACHES + name + ".");
-    Stream<String> cacheKeys =
-        Stream.concat(Stream.of(DEFAULTS), sections)
-            .flatMap(section -> Arrays.stream(CacheKey.values()).map(k -> section + k.word()));
-    String meant = withSetterNameReplaced(key);
-    return Stream.concat(cacheKeys, Arrays.stream(ClusterKey.values()).map(ClusterKey::key))
-        .min(Comparator.comparingInt(candidate -> distance(meant, candidate)))
-        .orElseThrow();
+    List<String> parts = List.of(key.split("\\.", -1));
+    String section = parts.get(1);
+    String clusterKey = closest(key, Arrays.stream(ClusterKey.values()).map(ClusterKey::key));
+    if (isSlipFor(section, "cluster") || isSlipFor(key, clusterKey)) {
+      return clusterKey;
+    }
+    String last = parts.get(parts.size() - 1);
+    String setting = nearestSetting(last);
+    boolean caches = isSlipFor(section, "caches");
+    int nameStart = caches || isSlipFor(section, "defaults") ? 2 : 1;
+    if (nameStart < parts.size() - 1) {
+      return CACHES + String.join(".", parts.subList(nameStart, parts.size() - 1)) + "." + setting;
+    }
+    boolean nameAlone = caches && parts.size() == 3 && !isSlipFor(last, setting);
+    return nameAlone ? CACHES + last + "." + CacheKey.TTL.word() : DEFAULTS + setting;
   }
 
   static String shorten(String text) {
     return text.length() <= MAX_SHOWN ? text : text.substring(0, MAX_SHOWN) + "...";
   }
 
-  /** The setters' names are the likeliest wrong keys, and are not close in spelling. */
-  private static String withSetterNameReplaced(String key) {
-    int start = key.lastIndexOf('.') + 1;
-    String word = key.substring(start);
-    return key.substring(0, start)
-        + switch (word.toLowerCase(Locale.ROOT).replaceAll("[-_]", "")) {
-          case "timetolive", "expireafterwrite", "lifetime" -> CacheKey.TTL.word();
-          case "negativetimetolive" -> CacheKey.NEGATIVE_TTL.word();
-          case "refreshmode" -> CacheKey.MODE.word();
-          case "jitter" -> CacheKey.LIFETIME_JITTER.word();
-          case "size" -> CacheKey.MAX_SIZE.word();
-          default -> word;
-        };
+  private static String nearestSetting(String word) {
+    // The setters' names are the likeliest wrong keys, and some are not close in spelling.
+    return switch (word.toLowerCase(Locale.ROOT).replaceAll("[-_]", "")) {
+      case "timetolive", "expireafterwrite", "lifetime" -> CacheKey.TTL.word();
+      case "negativetimetolive" -> CacheKey.NEGATIVE_TTL.word();
+      case "refreshmode" -> CacheKey.MODE.word();
+      case "jitter" -> CacheKey.LIFETIME_JITTER.word();
+      case "size" -> CacheKey.MAX_SIZE.word();
+      default -> closest(word, Arrays.stream(CacheKey.values()).map(CacheKey::word));
+    };
   }
 
-  private static String join(String[] parts, int from, int to) {
-    return from >= to ? "" : String.join(".", Arrays.copyOfRange(parts, from, to));
+  private static String closest(String word, Stream<String> candidates) {
+    return candidates.min(Comparator.comparingInt(right -> distance(word, right))).orElseThrow();
+  }
+
+  private static boolean isSlipFor(String typed, String right) {
+    return distance(typed, right) <= 2;
   }
 
   /** Counts insertions, deletions, substitutions and swaps of neighbours, ignoring letter case. */

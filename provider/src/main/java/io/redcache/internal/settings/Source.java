@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.redcache.RedCacheConfiguration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Properties;
@@ -45,8 +46,14 @@ public final class Source {
     return flat;
   }
 
-  Map<String, Object> ourKeys() {
-    return ourKeys;
+  /** {@return whether a key is one that a source must accept or refuse, and not ignore} */
+  public static boolean isOurs(String key) {
+    return Keys.isOurs(key);
+  }
+
+  /** {@return the keys that were not ignored, with their values as given} */
+  public Map<String, Object> ourKeys() {
+    return Collections.unmodifiableMap(ourKeys);
   }
 
   Set<String> declaredCaches() {
