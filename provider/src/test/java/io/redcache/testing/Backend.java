@@ -6,8 +6,8 @@ import javax.cache.spi.CachingProvider;
 
 /**
  * The store that the suites tagged {@code contract} run against. The system property {@code
- * contract.backend} names a class with a public no-argument constructor, and the default is
- * the local store.
+ * contract.backend} names a class with a public no-argument constructor, and the default is the
+ * local store.
  */
 public interface Backend {
   /** The one instance in this JVM, which may therefore own a server that the tests share. */

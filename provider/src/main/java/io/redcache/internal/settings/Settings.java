@@ -1,9 +1,7 @@
 package io.redcache.internal.settings;
 
 import io.redcache.RedCacheConfiguration;
-import io.redcache.RefreshMode;
 import java.net.URI;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -89,7 +87,7 @@ public final class Settings {
     for (Source source : strongestFirst) {
       RedCacheConfiguration<K, V> stronger = merged;
       for (var choice : take(source.defaults(), open).values()) {
-        if (!contradicts(stronger.withDefaults(choice))) {
+        if (Contradictions.find(stronger.withDefaults(choice)).isEmpty()) {
           merged = merged.withDefaults(choice);
         }
       }
@@ -103,29 +101,6 @@ public final class Settings {
     taken.keySet().retainAll(open);
     open.removeAll(taken.keySet());
     return taken;
-  }
-
-  private static boolean contradicts(RedCacheConfiguration<?, ?> configuration) {
-    RefreshMode mode = configuration.getRefreshMode();
-    Duration maxStale = configuration.getMaxStale().orElse(Duration.ZERO);
-    Duration staleOnError = configuration.getStaleOnError().orElse(Duration.ZERO);
-    boolean refreshes =
-        !maxStale.isZero()
-            || !staleOnError.isZero()
-            || configuration.isBackgroundRefresh()
-            || configuration.getSoftTimeout().isPresent()
-            || configuration.getMaxConcurrentRefreshes().isPresent();
-    boolean timeoutsReversed =
-        configuration
-            .getSoftTimeout()
-            .flatMap(soft -> configuration.getHardTimeout().map(hard -> soft.compareTo(hard) >= 0))
-            .orElse(false);
-    boolean ownThreshold =
-        configuration.getDropThreshold() != new RedCacheConfiguration<>().getDropThreshold();
-    return (mode == RefreshMode.OFF && refreshes)
-        || (mode == RefreshMode.ADAPTIVE && ownThreshold)
-        || (!staleOnError.isZero() && staleOnError.compareTo(maxStale) < 0)
-        || timeoutsReversed;
   }
 
   private static Source file(URI uri, ClassLoader classLoader) {

@@ -107,7 +107,7 @@ public interface Store<K, V> {
    */
   CompletableFuture<Void> whenLeaseEnds(K key, @Nullable Entry seen, Lease lease);
 
-  /** Ends every lease, so that no load in flight is stored. */
+  /** Ends every lease, so that no load in flight is stored. May wait for a key's lock. */
   void endLeases();
 
   // Lifecycle

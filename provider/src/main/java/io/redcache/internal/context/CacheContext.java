@@ -1,0 +1,141 @@
+package io.redcache.internal.context;
+
+import io.redcache.RandomSource;
+import io.redcache.RedCacheConfiguration;
+import io.redcache.internal.statistics.Statistics;
+import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.Store;
+import io.redcache.internal.time.Background;
+import java.lang.System.Logger.Level;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One cache's name, settings, store and statistics, and whether it is still open. */
+public final class CacheContext<K, V> {
+  private static final System.Logger LOG = System.getLogger("io.redcache");
+
+  private final String name;
+  private final RedCacheConfiguration<K, V> configuration;
+  private final Store<K, V> store;
+  private final Statistics statistics;
+  private final Background background;
+  private final RandomSource random;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  public CacheContext(
+      String name,
+      RedCacheConfiguration<K, V> configuration,
+      Store<K, V> store,
+      Statistics statistics,
+      Background background) {
+    this.name = name;
+    this.configuration = configuration.readOnlyCopy();
+    this.store = store;
+    this.statistics = statistics;
+    this.background = background;
+    random = configuration.getRandomSource().orElse(() -> ThreadLocalRandom.current().nextDouble());
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** The settings that the cache was created with. */
+  public RedCacheConfiguration<K, V> configuration() {
+    return configuration;
+  }
+
+  public Store<K, V> store() {
+    return store;
+  }
+
+  public Statistics statistics() {
+    return statistics;
+  }
+
+  public Background background() {
+    return background;
+  }
+
+  public double draw() {
+    return random.nextDouble();
+  }
+
+  public boolean isClosed() {
+    return closed.get();
+  }
+
+  /** Returns true to the one caller that must release the cache's resources. */
+  public boolean markClosed() {
+    return closed.compareAndSet(false, true);
+  }
+
+  public void checkOpen() {
+    if (closed.get()) {
+      throw new IllegalStateException(about("it is closed; get a new one from a CacheManager"));
+    }
+  }
+
+  public void checkKey(@Nullable Object key) {
+    check("key", key, configuration.getKeyType());
+  }
+
+  public void checkValue(@Nullable Object value) {
+    check("value", value, configuration.getValueType());
+  }
+
+  /** Checks any other argument. */
+  public void checkPresent(String role, @Nullable Object argument) {
+    if (argument == null) {
+      throw new NullPointerException(about("the " + role + " must not be null"));
+    }
+  }
+
+  /** Checks a value and returns its stored form. */
+  public Object pack(V value) {
+    checkValue(value);
+    return store.values().pack(value);
+  }
+
+  public @Nullable V unpack(@Nullable Object packed) {
+    return packed == null ? null : store.values().unpack(packed);
+  }
+
+  /** The value of an entry that has one, for a user to keep. */
+  public V valueOf(Entry entry) {
+    return store.values().unpack(Objects.requireNonNull(entry.value()));
+  }
+
+  /** Prefixes a message with the cache that it is about. */
+  public String about(String message) {
+    return "Cache '" + name + "': " + message;
+  }
+
+  public void warn(String message, @Nullable Throwable cause) {
+    LOG.log(Level.WARNING, about(message), cause);
+  }
+
+  /** Closes a loader, writer, listener or policy, if it can be closed. */
+  public void release(@Nullable Object resource) {
+    if (resource instanceof AutoCloseable closeable) {
+      try {
+        closeable.close();
+      } catch (Exception e) {
+        warn("closing " + resource.getClass().getName() + " failed", e);
+      }
+    }
+  }
+
+  private void check(String role, @Nullable Object object, Class<?> type) {
+    if (object == null) {
+      checkPresent(role, object);
+    } else if (!type.isInstance(object)) {
+      throw new ClassCastException(
+          about(
+              "a %s must be a %s, as given to setTypes, but was a %s"
+                  .formatted(role, type.getTypeName(), object.getClass().getTypeName())));
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package io.redcache.internal.event;
+
+import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.store.Entry;
+import java.util.List;
+import javax.cache.Cache;
+import javax.cache.configuration.CacheEntryListenerConfiguration;
+import javax.cache.event.CacheEntryCreatedListener;
+import javax.cache.event.CacheEntryEvent;
+import javax.cache.event.CacheEntryEventFilter;
+import javax.cache.event.CacheEntryExpiredListener;
+import javax.cache.event.CacheEntryListener;
+import javax.cache.event.CacheEntryRemovedListener;
+import javax.cache.event.CacheEntryUpdatedListener;
+import javax.cache.event.EventType;
+import org.jspecify.annotations.Nullable;
+
+/** One listener, with its filter and, if it is asynchronous, its mailbox. */
+final class Registration<K, V> {
+  private final CacheContext<K, V> context;
+  private final Cache<K, V> source;
+  private final CacheEntryListenerConfiguration<K, V> configuration;
+  private final CacheEntryListener<? super K, ? super V> listener;
+  private final @Nullable CacheEntryEventFilter<? super K, ? super V> filter;
+  private final @Nullable Mailbox mailbox;
+
+  Registration(
+      CacheContext<K, V> context,
+      Cache<K, V> source,
+      CacheEntryListenerConfiguration<K, V> configuration) {
+    this.context = context;
+    this.source = source;
+    this.configuration = configuration;
+    context.checkPresent("listener's factory", configuration.getCacheEntryListenerFactory());
+    listener = configuration.getCacheEntryListenerFactory().create();
+    context.checkPresent("listener that a factory creates", listener);
+    var filterFactory = configuration.getCacheEntryEventFilterFactory();
+    try {
+      filter = filterFactory == null ? null : filterFactory.create();
+    } catch (RuntimeException e) {
+      context.release(listener);
+      throw e;
+    }
+    mailbox = configuration.isSynchronous() ? null : new Mailbox(context);
+  }
+
+  CacheEntryListenerConfiguration<K, V> configuration() {
+    return configuration;
+  }
+
+  boolean isSynchronous() {
+    return mailbox == null;
+  }
+
+  boolean isCongested() {
+    return mailbox != null && mailbox.isCongested();
+  }
+
+  boolean wants(EventType type) {
+    return switch (type) {
+      case CREATED -> listener instanceof CacheEntryCreatedListener;
+      case UPDATED -> listener instanceof CacheEntryUpdatedListener;
+      case REMOVED -> listener instanceof CacheEntryRemovedListener;
+      case EXPIRED -> listener instanceof CacheEntryExpiredListener;
+    };
+  }
+
+  /** Throws what a synchronous listener throws. */
+  void send(K key, Change change) {
+    if (wants(change.type())) {
+      K own = context.store().keys().copy(key);
+      if (mailbox == null) {
+        deliver(own, change);
+      } else {
+        mailbox.post(() -> deliver(own, change));
+      }
+    }
+  }
+
+  void close() {
+    if (mailbox != null) {
+      mailbox.clear();
+    }
+    context.release(listener);
+    if (filter != listener) {
+      context.release(filter);
+    }
+  }
+
+  @SuppressWarnings("unchecked") // Events are read-only, so a listener of supertypes may have them.
+  private void deliver(K key, Change change) {
+    Event<K, V> event = event(key, change);
+    if (!passes(event)) {
+      return;
+    }
+    List<CacheEntryEvent<? extends K, ? extends V>> events = List.of(event);
+    switch (change.type()) {
+      case CREATED -> ((CacheEntryCreatedListener<K, V>) listener).onCreated(events);
+      case UPDATED -> ((CacheEntryUpdatedListener<K, V>) listener).onUpdated(events);
+      case REMOVED -> ((CacheEntryRemovedListener<K, V>) listener).onRemoved(events);
+      case EXPIRED -> ((CacheEntryExpiredListener<K, V>) listener).onExpired(events);
+    }
+  }
+
+  private Event<K, V> event(K key, Change change) {
+    V value = context.valueOf(change.entry());
+    Entry old = change.old();
+    V oldValue = null;
+    if (old == change.entry()) {
+      oldValue = value;
+    } else if (old != null && configuration.isOldValueRequired()) {
+      oldValue = context.valueOf(old);
+    }
+    return new Event<>(source, change.type(), key, value, oldValue);
+  }
+
+  private boolean passes(Event<K, V> event) {
+    try {
+      return filter == null || filter.evaluate(event);
+    } catch (RuntimeException e) {
+      context.warn("a listener's filter failed, so the listener misses the event", e);
+      return false;
+    }
+  }
+}

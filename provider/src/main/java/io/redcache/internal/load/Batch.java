@@ -1,0 +1,63 @@
+package io.redcache.internal.load;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** The loads that one call of a loader answers. */
+final class Batch<K, V> {
+  final List<Load<K>> loads;
+  final Source<K, V> source;
+
+  /** Completes once every load has its outcome. Fails with what only the leader should hear. */
+  final CompletableFuture<Void> done = new CompletableFuture<>();
+
+  volatile @Nullable Future<?> timeout;
+  volatile long startedAt;
+
+  /** The thread in the loader. Guarded by this, so that an interrupt cannot arrive late. */
+  private @Nullable Thread calling;
+
+  private boolean interrupted;
+
+  Batch(List<Load<K>> loads, Source<K, V> source, long now) {
+    this.loads = loads;
+    this.source = source;
+    startedAt = now;
+    loads.forEach(load -> load.inBulk = loads.size() > 1);
+  }
+
+  void handOff() {
+    for (Load<K> load : loads) {
+      load.runner = null;
+      load.queued = true;
+    }
+  }
+
+  synchronized void enterLoader() {
+    calling = Thread.currentThread();
+    for (Load<K> load : loads) {
+      load.runner = calling;
+      load.queued = false;
+    }
+  }
+
+  synchronized void leaveLoader() {
+    calling = null;
+    if (!source.blocks()) {
+      loads.forEach(load -> load.runner = null);
+    }
+    if (interrupted) {
+      // The interrupt was ours, and meant for the loader alone.
+      Thread.interrupted();
+    }
+  }
+
+  synchronized void interruptLoader() {
+    if (calling != null) {
+      interrupted = true;
+      calling.interrupt();
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package io.redcache.internal.load;
+
+import io.redcache.RedCacheConfiguration;
+import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.statistics.Counter;
+import io.redcache.internal.time.Nanos;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Calls loaders, on the caller's thread or the refresh executor, and enforces the hard timeout. */
+public final class LoadRunner<K, V> {
+  private static final int POOL_THREADS = 64;
+  private static final int POOL_QUEUE = 10_000;
+
+  private final CacheContext<K, V> context;
+  private final LoadResults<K, V> results;
+  private final long hardTimeout;
+  private final ExecutorService ownPool;
+  private final Executor executor;
+
+  public LoadRunner(CacheContext<K, V> context, LoadResults<K, V> results) {
+    RedCacheConfiguration<K, V> configuration = context.configuration();
+    this.context = context;
+    this.results = results;
+    hardTimeout = Nanos.orZero(configuration.getHardTimeout());
+    ownPool = context.background().newBoundedPool("refresh", POOL_THREADS, POOL_QUEUE);
+    executor = configuration.getRefreshExecutor().orElse(ownPool);
+  }
+
+  /**
+   * Runs loads for a caller that will wait for them.
+   *
+   * @param mayLeave whether the caller might stop waiting, and so must not be the one that loads
+   */
+  public void run(List<Load<K>> loads, Source<K, V> source, boolean mayLeave) {
+    // A loader that waited for the executor could be waiting for its own thread.
+    if ((mayLeave || hardTimeout > 0) && !Nesting.isInsideLoader() && !holdsAnyLock(loads)) {
+      runDetached(loads, source);
+    } else {
+      runHere(loads, source);
+    }
+  }
+
+  /** Runs loads without blocking this thread. */
+  public void runDetached(List<Load<K>> loads, Source<K, V> source) {
+    var unused =
+        submit(loads, source)
+            .whenComplete(
+                (nothing, failure) -> {
+                  if (failure != null) {
+                    context.warn("a load that no caller ran ended badly", failure);
+                  }
+                });
+  }
+
+  /** Loads for an entry processor, which holds the key's lock and stores the value itself. */
+  public @Nullable V loadLocked(K key, Function<? super K, ? extends @Nullable V> loader) {
+    long startedAt = context.store().now();
+    try {
+      return Nesting.callLoader(() -> loader.apply(key));
+    } catch (RuntimeException e) {
+      context.statistics().count(Counter.FAILED_LOADS);
+      throw results.wrap(e);
+    } finally {
+      context.statistics().count(Counter.LOADS);
+      context.statistics().add(Counter.TOTAL_LOAD_TIME_NANOS, context.store().now() - startedAt);
+    }
+  }
+
+  /** Queued loads still run, and fail at once because the cache is closed. */
+  public void close() {
+    ownPool.shutdown();
+  }
+
+  Executor executor() {
+    return executor;
+  }
+
+  /** Throws the loader's {@link Error} or a synchronous listener's exception. */
+  void runHere(List<Load<K>> loads, Source<K, V> source) {
+    Batch<K, V> batch = begin(loads, source);
+    call(batch);
+    try {
+      batch.done.getNow(null);
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  private CompletableFuture<Void> submit(List<Load<K>> loads, Source<K, V> source) {
+    Batch<K, V> batch = begin(loads, source);
+    if (!source.blocks()) {
+      call(batch);
+      return batch.done;
+    }
+    batch.handOff();
+    try {
+      executor.execute(() -> call(batch));
+    } catch (RuntimeException e) {
+      results.rejected(batch, e);
+    }
+    return batch.done;
+  }
+
+  private Batch<K, V> begin(List<Load<K>> loads, Source<K, V> source) {
+    Batch<K, V> batch = new Batch<>(loads, source, context.store().now());
+    if (hardTimeout > 0) {
+      batch.timeout = context.background().after(hardTimeout, () -> timeOut(batch));
+    }
+    return batch;
+  }
+
+  private void call(Batch<K, V> batch) {
+    if (batch.done.isDone()) {
+      return;
+    }
+    try {
+      context.checkOpen();
+      Set<K> keys = new LinkedHashSet<>();
+      batch.loads.forEach(load -> keys.add(context.store().keys().copy(load.key)));
+      batch.startedAt = context.store().now();
+      batch.enterLoader();
+      var values =
+          Nesting.callLoader(
+              () -> {
+                try {
+                  return batch.source.call().apply(keys);
+                } finally {
+                  batch.leaveLoader();
+                }
+              });
+      var unused = values.whenComplete((map, failure) -> results.settle(batch, map, failure));
+    } catch (Throwable failure) {
+      results.settle(batch, null, failure);
+    }
+  }
+
+  private void timeOut(Batch<K, V> batch) {
+    results.timedOut(
+        batch,
+        new TimeoutException("it took longer than hardTimeout, " + Duration.ofNanos(hardTimeout)));
+  }
+
+  private boolean holdsAnyLock(List<Load<K>> loads) {
+    return loads.stream().anyMatch(load -> context.store().isLockedByCurrentThread(load.key));
+  }
+}

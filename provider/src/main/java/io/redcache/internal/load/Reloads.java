@@ -1,0 +1,134 @@
+package io.redcache.internal.load;
+
+import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.Store;
+import io.redcache.internal.time.Nanos;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import javax.cache.integration.CacheLoaderException;
+import javax.cache.integration.CompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/** The loads that a caller asks for outright: {@code loadAll} and {@code refresh}. */
+public final class Reloads<K, V> {
+  private final CacheContext<K, V> context;
+  private final Store<K, V> store;
+  private final Loading<K, V> loading;
+
+  public Reloads(CacheContext<K, V> context, Loading<K, V> loading) {
+    this.context = context;
+    this.loading = loading;
+    store = context.store();
+  }
+
+  public CompletableFuture<@Nullable V> refresh(K key, Source<K, V> source) {
+    K own = store.keys().copy(key);
+    Claim<K> claim = null;
+    Entry seen = null;
+    while (claim == null) {
+      context.checkOpen();
+      seen = store.peek(own);
+      claim = loading.loads().claim(own, seen, store.now());
+    }
+    claim.load().renews = true;
+    if (claim.leads()) {
+      loading.runner().runDetached(List.of(claim.load()), source);
+    }
+    Entry before = seen;
+    return claim.load().outcome.thenCompose(outcome -> refreshed(own, before, outcome, source));
+  }
+
+  /** Calls the listener exactly once, on the refresh executor unless that refuses the work. */
+  public void loadAll(
+      List<K> keys, boolean replace, Source<K, V> source, @Nullable CompletionListener listener) {
+    List<K> own = keys.stream().map(store.keys()::copy).toList();
+    CompletableFuture<Void> done;
+    try {
+      done =
+          CompletableFuture.runAsync(() -> load(own, replace, source), loading.runner().executor());
+    } catch (RuntimeException e) {
+      done = CompletableFuture.failedFuture(e);
+    }
+    var unused = done.whenComplete((nothing, failure) -> report(failure, listener));
+  }
+
+  private CompletableFuture<@Nullable V> refreshed(
+      K key, @Nullable Entry before, Outcome outcome, Source<K, V> source) {
+    if (outcome instanceof Outcome.Failed failed) {
+      return CompletableFuture.failedFuture(failed.failure());
+    }
+    if (outcome instanceof Outcome.Loaded loaded) {
+      return CompletableFuture.completedFuture(context.unpack(loaded.packed()));
+    }
+    context.checkOpen();
+    Entry entry = store.peek(key);
+    return entry != null && !Entry.unchanged(before, entry) && entry.isLive(store.now())
+        ? CompletableFuture.completedFuture(context.valueOf(entry))
+        : refresh(key, source);
+  }
+
+  private void load(List<K> keys, boolean replace, Source<K, V> source) {
+    List<Load<K>> led = new ArrayList<>();
+    List<Load<K>> all = new ArrayList<>();
+    try {
+      for (K key : keys) {
+        Claim<K> claim = replace ? loading.loads().takeOver(key) : claimIfAbsent(key);
+        if (claim != null) {
+          all.add(claim.load());
+          if (claim.leads()) {
+            led.add(claim.load());
+          }
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      loading.results().abandon(led);
+      throw e;
+    }
+    if (!led.isEmpty()) {
+      loading.runner().runHere(led, source);
+    }
+    for (Load<K> load : all) {
+      // We occupy a thread of the executor, so we wait as a loader would.
+      Outcome outcome =
+          Nesting.callLoader(() -> loading.waits().await(load, Nanos.FOREVER, source));
+      if (outcome instanceof Outcome.Failed failed) {
+        throw failed.failure();
+      }
+    }
+  }
+
+  private @Nullable Claim<K> claimIfAbsent(K key) {
+    while (true) {
+      context.checkOpen();
+      Entry entry = store.peek(key);
+      long now = store.now();
+      if (entry != null && entry.isLive(now)) {
+        return null;
+      }
+      Claim<K> claim = loading.loads().claim(key, entry, now);
+      if (claim != null) {
+        return claim;
+      }
+    }
+  }
+
+  private void report(@Nullable Throwable failure, @Nullable CompletionListener listener) {
+    Throwable cause = LoadResults.unwrap(failure);
+    try {
+      if (listener == null) {
+        if (cause != null) {
+          context.warn("loadAll failed, and has no listener to tell", cause);
+        }
+      } else if (cause == null) {
+        listener.onCompletion();
+      } else {
+        listener.onException(
+            cause instanceof Exception e ? e : new CacheLoaderException(cause.toString(), cause));
+      }
+    } catch (RuntimeException e) {
+      context.warn("a completion listener failed", e);
+    }
+  }
+}

@@ -1,0 +1,210 @@
+package io.redcache.internal.local;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hash table of nodes, with open addressing, so that it costs one array slot for each node where
+ * {@link ConcurrentHashMap} would add 32 bytes.
+ *
+ * <p>Readers take no lock. That is safe because a node never moves within an array: a removal
+ * leaves a tombstone wherever a search may still have to pass, and growth publishes a new array and
+ * never touches the old one again. A reader of an old array may find a removed node, but such a
+ * node has no entry. Writers lock one segment, briefly.
+ *
+ * <p>A node that finds no slot near its home goes to its segment's overflow map, so keys chosen to
+ * collide cost no more than they would in a {@link ConcurrentHashMap}.
+ */
+final class Table implements Iterable<Node> {
+  private static final int SEGMENT_BITS = 5;
+  private static final int MIN_SLOTS = 8;
+  private static final int MAX_PROBES = 128;
+  private static final int GOLDEN_RATIO = 0x9E3779B9;
+  private static final Node TOMBSTONE = new Node(new Object(), 0);
+  private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Node[].class);
+
+  private final Segment[] segments = new Segment[1 << SEGMENT_BITS];
+
+  Table() {
+    Arrays.setAll(segments, i -> new Segment());
+  }
+
+  /** Spreads a key's hash into the high bits, which choose the segment and then the slot. */
+  static int hash(Object key) {
+    return key.hashCode() * GOLDEN_RATIO;
+  }
+
+  @Nullable Node find(Object key) {
+    int hash = hash(key);
+    return segment(hash).find(key, hash);
+  }
+
+  /** Adds a node unless its key has one, and says whether it did. */
+  boolean add(Node node) {
+    return segment(node.hash).add(node);
+  }
+
+  void remove(Node node) {
+    segment(node.hash).remove(node);
+  }
+
+  /** Takes a snapshot of one segment at a time, so no key comes twice. */
+  @Override
+  public Iterator<Node> iterator() {
+    return Arrays.stream(segments).flatMap(segment -> segment.snapshot().stream()).iterator();
+  }
+
+  private Segment segment(int hash) {
+    return segments[hash >>> (Integer.SIZE - SEGMENT_BITS)];
+  }
+
+  private static int home(int hash, Node[] slots) {
+    return (int) ((Integer.toUnsignedLong(hash << SEGMENT_BITS) * slots.length) >>> Integer.SIZE);
+  }
+
+  private static int next(int index, Node[] slots) {
+    return index + 1 == slots.length ? 0 : index + 1;
+  }
+
+  private static final class Segment {
+    private final ReentrantLock lock = new ReentrantLock();
+    private volatile Node[] slots = new Node[MIN_SLOTS];
+    private volatile @Nullable Map<Object, Node> overflow;
+    private int nodes;
+    private int tombstones;
+
+    @Nullable Node find(Object key, int hash) {
+      Node[] array = slots;
+      int index = home(hash, array);
+      Node first = (Node) SLOT.getVolatile(array, index);
+      // Most hits end here, and without a loop the compiler inlines this into the caller.
+      return first != null && matches(first, key, hash) ? first : search(key, hash, array, index);
+    }
+
+    private @Nullable Node search(Object key, int hash, Node[] array, int home) {
+      int index = home;
+      for (int probes = 1;
+          probes < MAX_PROBES && SLOT.getVolatile(array, index) != null;
+          probes++) {
+        index = next(index, array);
+        Node node = (Node) SLOT.getVolatile(array, index);
+        if (node != null && matches(node, key, hash)) {
+          return node;
+        }
+      }
+      Map<Object, Node> rest = overflow;
+      return rest == null ? null : rest.get(key);
+    }
+
+    private static boolean matches(Node node, Object key, int hash) {
+      return node.key == key || (node.hash == hash && node != TOMBSTONE && key.equals(node.key));
+    }
+
+    boolean add(Node node) {
+      lock.lock();
+      try {
+        if (find(node.key, node.hash) != null) {
+          return false;
+        }
+        if (3L * (nodes + tombstones + 1) > 2L * slots.length) {
+          rebuild();
+        }
+        place(node, slots);
+        return true;
+      } finally {
+        lock.unlock();
+      }
+    }
+
+    void remove(Node node) {
+      lock.lock();
+      try {
+        Node[] array = slots;
+        int index = home(node.hash, array);
+        for (int probes = 0; probes < MAX_PROBES && array[index] != null; probes++) {
+          if (array[index] == node) {
+            vacate(array, index);
+            return;
+          }
+          index = next(index, array);
+        }
+        Map<Object, Node> rest = overflow;
+        if (rest != null) {
+          rest.remove(node.key, node);
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+
+    List<Node> snapshot() {
+      lock.lock();
+      try {
+        Map<Object, Node> rest = overflow;
+        List<Node> all = rest == null ? new ArrayList<>(nodes) : new ArrayList<>(rest.values());
+        for (Node node : slots) {
+          if (node != null && node != TOMBSTONE) {
+            all.add(node);
+          }
+        }
+        return all;
+      } finally {
+        lock.unlock();
+      }
+    }
+
+    private void vacate(Node[] array, int index) {
+      nodes--;
+      if (array[next(index, array)] == null) {
+        SLOT.setVolatile(array, index, null);
+      } else {
+        SLOT.setVolatile(array, index, TOMBSTONE);
+        tombstones++;
+      }
+      if (array.length > 4 * MIN_SLOTS && nodes < array.length / 16) {
+        rebuild();
+      }
+    }
+
+    /** Moves the nodes to an array that they fill to two fifths. */
+    private void rebuild() {
+      Node[] fresh = new Node[Math.max(MIN_SLOTS, nodes / 2 * 5 + 5)];
+      nodes = 0;
+      tombstones = 0;
+      for (Node node : slots) {
+        if (node != null && node != TOMBSTONE) {
+          place(node, fresh);
+        }
+      }
+      slots = fresh;
+    }
+
+    private void place(Node node, Node[] array) {
+      int index = home(node.hash, array);
+      for (int probes = 0; probes < MAX_PROBES; probes++) {
+        Node occupant = array[index];
+        if (occupant == null || occupant == TOMBSTONE) {
+          tombstones -= occupant == null ? 0 : 1;
+          nodes++;
+          SLOT.setRelease(array, index, node);
+          return;
+        }
+        index = next(index, array);
+      }
+      Map<Object, Node> rest = overflow;
+      if (rest == null) {
+        rest = new ConcurrentHashMap<>();
+        overflow = rest;
+      }
+      rest.put(node.key, node);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package io.redcache.internal.pipeline;
+
+import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.expiry.Attempt;
+import io.redcache.internal.statistics.Counter;
+import io.redcache.internal.store.Entry;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation's view of one locked key, and its description of what should happen. The view is the
+ * specification's, in which an entry is live or absent. Nothing happens until {@link Pipeline}
+ * commits the edit.
+ */
+final class Edit<K, V> {
+  enum Action {
+    NONE,
+
+    /** Tells the expiry policy of a read. */
+    ACCESS,
+
+    /** A write that may be the one an early miss asked for. */
+    PUT,
+
+    /** Any other write by a caller. */
+    SET,
+
+    /** Stores what a loader returned, which may be nothing, without the writer. */
+    LOAD,
+
+    REMOVE,
+
+    /** Drops whatever is left of an entry that is not live, without the writer. */
+    PURGE
+  }
+
+  final K key;
+
+  /** The instant at which the entry was judged live or not. */
+  final long now;
+
+  final @Nullable Entry live;
+  Action action = Action.NONE;
+  @Nullable V value;
+  @Nullable Object packed;
+  @Nullable Attempt attempt;
+  boolean renews;
+
+  /** Whether user code has run since {@link #now}, so that a lifetime must start later. */
+  boolean tookTime;
+
+  private final CacheContext<K, V> context;
+
+  Edit(CacheContext<K, V> context, K key, @Nullable Entry entry, long now) {
+    this.context = context;
+    this.key = key;
+    this.now = now;
+    live = entry != null && entry.isLive(now) ? entry : null;
+  }
+
+  boolean exists() {
+    return live != null;
+  }
+
+  /** As {@link #exists}, counted as a hit or a miss. */
+  boolean lookUp() {
+    context.statistics().count(exists() ? Counter.HITS : Counter.MISSES);
+    return exists();
+  }
+
+  @Nullable V oldValue() {
+    return live == null ? null : context.valueOf(live);
+  }
+
+  /** Compares the live value. A mismatch counts as a read of it. */
+  boolean matches(V expected) {
+    if (!lookUp()) {
+      return false;
+    }
+    action = Action.ACCESS;
+    return expected.equals(oldValue());
+  }
+
+  void store(Action how, @Nullable V newValue, @Nullable Object newPacked) {
+    action = how;
+    value = newValue;
+    packed = newPacked;
+  }
+
+  void remove() {
+    store(Action.REMOVE, null, null);
+  }
+
+  void purge() {
+    store(Action.PURGE, null, null);
+  }
+
+  V newValue() {
+    return Objects.requireNonNull(value);
+  }
+}

@@ -1,0 +1,103 @@
+package io.redcache.internal.settings;
+
+import io.redcache.RedCacheConfiguration;
+import io.redcache.RefreshMode;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds pairs of settings of which one would silently cancel the other. */
+public final class Contradictions {
+  private Contradictions() {}
+
+  /**
+   * Refuses a configuration that cannot work as written.
+   *
+   * @throws IllegalArgumentException naming the cache, both settings and the remedy
+   */
+  public static void check(String cacheName, RedCacheConfiguration<?, ?> configuration) {
+    Optional<String> found = find(configuration).or(() -> missingFactory(configuration));
+    if (found.isPresent()) {
+      throw new IllegalArgumentException("Cache '" + cacheName + "': " + found.get());
+    }
+  }
+
+  /** {@return the first contradiction, as a sentence} */
+  static Optional<String> find(RedCacheConfiguration<?, ?> configuration) {
+    return refreshingWhileOff(configuration)
+        .or(() -> thresholdWhileAdaptive(configuration))
+        .or(() -> staleBoundsReversed(configuration))
+        .or(() -> timeoutsReversed(configuration));
+  }
+
+  private static Optional<String> refreshingWhileOff(RedCacheConfiguration<?, ?> configuration) {
+    if (configuration.getRefreshMode() != RefreshMode.OFF) {
+      return Optional.empty();
+    }
+    return Stream.of(
+            positive(configuration.getMaxStale()).map(unused -> "maxStale"),
+            positive(configuration.getStaleOnError()).map(unused -> "staleOnError"),
+            Optional.of("backgroundRefresh").filter(unused -> configuration.isBackgroundRefresh()),
+            configuration.getSoftTimeout().map(unused -> "softTimeout"),
+            Optional.of("maxConcurrentRefreshes")
+                .filter(unused -> configuration.getMaxConcurrentRefreshes().isPresent()))
+        .flatMap(Optional::stream)
+        .findFirst()
+        .map(
+            setting ->
+                "refreshMode OFF never refreshes early or serves stale, so it contradicts "
+                    + setting
+                    + ". Choose another mode, or leave "
+                    + setting
+                    + " unset.");
+  }
+
+  private static Optional<String> thresholdWhileAdaptive(
+      RedCacheConfiguration<?, ?> configuration) {
+    // A threshold that was set, even to its default, is not filled in by another.
+    double threshold = configuration.getDropThreshold();
+    var other = new RedCacheConfiguration<>().setDropThreshold(threshold == 1 ? 0 : 1);
+    boolean chosen = configuration.withDefaults(other).getDropThreshold() == threshold;
+    return chosen && configuration.getRefreshMode() == RefreshMode.ADAPTIVE
+        ? Optional.of(
+            "refreshMode ADAPTIVE sizes its own window, so it contradicts dropThreshold."
+                + " Choose RED, or leave dropThreshold unset.")
+        : Optional.empty();
+  }
+
+  private static Optional<String> staleBoundsReversed(RedCacheConfiguration<?, ?> configuration) {
+    Duration maxStale = configuration.getMaxStale().orElse(Duration.ZERO);
+    return positive(configuration.getStaleOnError())
+        .filter(onError -> onError.compareTo(maxStale) < 0)
+        .map(
+            onError ->
+                "staleOnError (%s) is shorter than maxStale (%s), so it would never apply."
+                        .formatted(onError, maxStale)
+                    + " Both count from expiry: raise staleOnError or lower maxStale.");
+  }
+
+  private static Optional<String> timeoutsReversed(RedCacheConfiguration<?, ?> configuration) {
+    Optional<Duration> hard = configuration.getHardTimeout();
+    return configuration
+        .getSoftTimeout()
+        .filter(soft -> hard.isPresent() && soft.compareTo(hard.get()) >= 0)
+        .map(
+            soft ->
+                "softTimeout (%s) must be shorter than hardTimeout (%s), or it would never apply."
+                    .formatted(soft, hard.orElseThrow()));
+  }
+
+  private static Optional<String> missingFactory(RedCacheConfiguration<?, ?> configuration) {
+    if (configuration.isReadThrough() && configuration.getCacheLoaderFactory() == null) {
+      return Optional.of("readThrough needs a cacheLoaderFactory. Set one, or turn it off.");
+    }
+    if (configuration.isWriteThrough() && configuration.getCacheWriterFactory() == null) {
+      return Optional.of("writeThrough needs a cacheWriterFactory. Set one, or turn it off.");
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Duration> positive(Optional<Duration> duration) {
+    return duration.filter(value -> !value.isZero());
+  }
+}
