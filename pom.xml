@@ -21,6 +21,7 @@
 
   <modules>
     <module>provider</module>
+    <module>tck-runner</module>
     <module>lab</module>
   </modules>
 
