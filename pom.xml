@@ -11,13 +11,22 @@
 
   <name>RedCache</name>
   <description>A JCache (JSR-107) provider that ends cache stampedes.</description>
+  <inceptionYear>2026</inceptionYear>
 
   <licenses>
     <license>
       <name>Apache-2.0</name>
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+      <distribution>repo</distribution>
     </license>
   </licenses>
+
+  <developers>
+    <developer>
+      <id>redcache</id>
+      <name>The RedCache developers</name>
+    </developer>
+  </developers>
 
   <modules>
     <module>provider</module>
@@ -29,6 +38,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+
+    <!-- A module that is not shipped sets this, and gets no sources or Javadoc jar either. -->
+    <maven.install.skip>false</maven.install.skip>
 
     <!-- The newest releases of these two that still run on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -96,6 +108,55 @@
   <build>
     <!-- Far enough for a lab profile to run its program, and short of the tests. -->
     <defaultGoal>process-classes</defaultGoal>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <configuration>
+          <skipSource>${maven.install.skip}</skipSource>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <skip>${maven.install.skip}</skip>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+          <legacyMode>true</legacyMode>
+          <doclint>all</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <quiet>true</quiet>
+          <notimestamp>true</notimestamp>
+          <detectOfflineLinks>false</detectOfflineLinks>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
     <pluginManagement>
       <plugins>
         <plugin>

@@ -28,10 +28,20 @@
 
   <build>
     <plugins>
-      <!-- The suites that every store must pass, for the modules that add one. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>io.redcache</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+          <!-- The suites that every store must pass, for the modules that add one. -->
           <execution>
             <id>contract-suites</id>
             <goals>
