@@ -31,7 +31,7 @@ final class AdaptiveScenarios {
     Lineup<Outcome> runs = run(World.steady(1, 140, ofMinutes(10), ofSeconds(10), 100), seed);
     return new Verdict(
         "140 reads/s, a 10 s load, TTL 10 min, for 100 lifetimes.",
-        runs.table(COLUMNS),
+        () -> runs.table(COLUMNS),
         "no overlapping loads and no hard miss",
         runs.candidate().peakLoads == 1 && runs.candidate().hardMisses == 0);
   }
@@ -41,7 +41,7 @@ final class AdaptiveScenarios {
     Outcome adaptive = runs.candidate();
     return new Verdict(
         "1,000 reads/s, a 50 ms load, TTL 60 s, for 200 lifetimes.",
-        runs.table(COLUMNS),
+        () -> runs.table(COLUMNS),
         "at least 95% of the lifetime used, 1.0 loads per refresh, at least 99% done before expiry",
         adaptive.lifetimeUsed() >= 0.95
             && adaptive.loadsPerRefresh() < 1.05
@@ -54,7 +54,7 @@ final class AdaptiveScenarios {
     return new Verdict(
         "100 reads/s, TTL 60 s. After 10 minutes the load goes from 0.6 s to 24 s, for 50 more.\n"
             + "The last three columns are from the third refresh after the jump onwards.",
-        runs.table(
+        () -> runs.table(
             List.of(
                 new Column<>("refreshes since the jump", "%,d", run -> slow(run).size()),
                 new Column<>(

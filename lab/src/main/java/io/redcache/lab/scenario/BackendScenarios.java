@@ -29,7 +29,7 @@ final class BackendScenarios {
             settings -> Simulation.run(world, Reading.LOADING, settings, seed));
     return new Verdict(
         "5,000 loading reads/s, a 100 ms load, TTL 2 s, for 100 lifetimes.",
-        runs.table(List.of(REFRESHES, LOADS, WAITS)),
+        () -> runs.table(List.of(REFRESHES, LOADS, WAITS)),
         "no read waits after the first load",
         runs.candidate().waits == 0 && runs.candidate().shareOnTime() == 1);
   }
@@ -47,7 +47,7 @@ final class BackendScenarios {
     Outcome stale = runs.candidate();
     return new Verdict(
         "1,000 loading reads/s, a 50 ms load, TTL 10 s. Loads fail for 30 s from when a refresh is due.",
-        runs.table(
+        () -> runs.table(
             List.of(
                 new Column<>("errors seen by callers", "%,d", run -> run.errors),
                 new Column<>("probes during the outage", "%,d", run -> run.failedLoads),
@@ -69,7 +69,7 @@ final class BackendScenarios {
             settings -> Simulation.run(world, Reading.GET_THEN_PUT, settings, seed));
     return new Verdict(
         "10,000 keys written in one second, 10,000 reads/s among them, a 100 ms load, TTL 60 s.",
-        runs.table(
+        () -> runs.table(
             List.of(
                 new Column<>("peak loads", "%,d", run -> run.peakLoads),
                 new Column<>("hard misses", "%,d", run -> run.hardMisses),

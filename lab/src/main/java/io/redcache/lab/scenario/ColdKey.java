@@ -27,7 +27,7 @@ final class ColdKey {
             ColdKey::countLoads);
     return new Verdict(
         "200 threads read a cold key at once, with get-then-put and a 100 ms load, in real time.",
-        runs.table(List.of(new Column<>("loads", "%d", loads -> loads))),
+        () -> runs.table(List.of(new Column<>("loads", "%d", loads -> loads))),
         "1 load",
         runs.candidate() == 1);
   }

@@ -8,15 +8,15 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The results of a candidate and of the two caches that it stands beside.
+ * The result of a candidate, and the means to put fixed {@code RED} and {@code OFF} through the same
+ * trial. Those two run each time they are asked for.
  *
  * @param <R> the type of a result
  * @param name what the candidate is called
  * @param candidate its result
- * @param red the result of fixed {@code RED}
- * @param off the result of {@code OFF}
+ * @param trial gives the result of any settings
  */
-record Lineup<R>(String name, R candidate, R red, R off) {
+record Lineup<R>(String name, R candidate, Function<RedCacheConfiguration<Integer, Long>, R> trial) {
   /**
    * A column of the table.
    *
@@ -35,11 +35,15 @@ record Lineup<R>(String name, R candidate, R red, R off) {
       String name,
       RedCacheConfiguration<Integer, Long> candidate,
       Function<RedCacheConfiguration<Integer, Long>, R> trial) {
-    return new Lineup<>(
-        name,
-        trial.apply(candidate),
-        trial.apply(in(RefreshMode.RED)),
-        trial.apply(in(RefreshMode.OFF)));
+    return new Lineup<>(name, trial.apply(candidate), trial);
+  }
+
+  R red() {
+    return trial.apply(in(RefreshMode.RED));
+  }
+
+  R off() {
+    return trial.apply(in(RefreshMode.OFF));
   }
 
   Table table(List<Column<R>> columns) {
@@ -48,8 +52,8 @@ record Lineup<R>(String name, R candidate, R red, R off) {
             Stream.concat(Stream.of("cache"), columns.stream().map(Column::heading))
                 .toArray(String[]::new));
     table.row(cells(name, candidate, columns));
-    table.row(cells("RED", red, columns));
-    table.row(cells("OFF", off, columns));
+    table.row(cells("RED", red(), columns));
+    table.row(cells("OFF", off(), columns));
     return table;
   }
 

@@ -6,16 +6,19 @@ import io.redcache.lab.cli.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Runs the scenarios and draws the charts of the modes. It fails if a target is missed. */
 public final class Scenarios implements Program {
   private final List<Scenario> scenarios;
   private final int seed;
+  private final int seeds;
   private final Path out;
 
   Scenarios(Options options) {
     scenarios = options.choices("only", "all", List.of(Scenario.values()), "Scenarios to run");
-    seed = options.integer("seed", 1, 0, Integer.MAX_VALUE, "Seed of arrivals and draws");
+    seed = options.integer("seed", 1, 0, 1_000_000_000, "Seed of the tables and charts");
+    seeds = options.integer("seeds", 5, 1, 1_000, "Seeds, from that one up, that must meet a target");
     out = options.directory("out", "lab/target", "Where the charts go");
   }
 
@@ -29,14 +32,28 @@ public final class Scenarios implements Program {
     QuietLog.dropWarnings();
     int met = 0;
     for (Scenario scenario : scenarios) {
-      System.out.printf("### %s%n%n", Options.nameOf(scenario));
-      Verdict verdict = scenario.run(seed);
-      System.out.println(verdict);
-      met += verdict.met() ? 1 : 0;
+      met += meetsTarget(scenario) ? 1 : 0;
     }
     MissChart.draw(seed).save(out, "miss-probability.svg");
     JumpChart.draw(AdaptiveScenarios.jump(seed)).save(out, "load-time-jump.svg");
     System.out.printf("%n%d of %d targets met.%n", met, scenarios.size());
     return met == scenarios.size();
+  }
+
+  private boolean meetsTarget(Scenario scenario) {
+    System.out.printf("### %s%n%n", Options.nameOf(scenario));
+    Verdict first = scenario.run(seed);
+    System.out.print(first);
+    List<Integer> missed =
+        IntStream.range(seed, seed + seeds)
+            .filter(each -> !(each == seed ? first : scenario.run(each)).met())
+            .boxed()
+            .toList();
+    System.out.printf(
+        "Result: %s%n%n",
+        missed.isEmpty()
+            ? "met with %d of %d seeds.".formatted(seeds, seeds)
+            : "MISSED with the seeds " + missed + ".");
+    return missed.isEmpty();
   }
 }
