@@ -31,6 +31,8 @@
   <modules>
     <module>provider</module>
     <module>tck-runner</module>
+    <module>spring</module>
+    <module>spring/boot3</module>
     <module>lab</module>
   </modules>
 
@@ -49,6 +51,7 @@
 
     <caffeine.version>3.3.1</caffeine.version>
     <hazelcast.version>5.7.0</hazelcast.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <!-- JUnit 5, because jqwik runs on the 1.x platform. -->
     <junit.version>5.14.5</junit.version>
 
@@ -325,6 +328,13 @@
         <lab.phase>process-classes</lab.phase>
         <lab.main>io.redcache.lab.soak.Soak</lab.main>
         <lab.jvm>-Xmx64m -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 -XX:+ExitOnOutOfMemoryError</lab.jvm>
+      </properties>
+    </profile>
+    <profile>
+      <id>shop</id>
+      <properties>
+        <lab.phase>process-classes</lab.phase>
+        <lab.main>io.redcache.lab.shop.Shop</lab.main>
       </properties>
     </profile>
   </profiles>

@@ -1,0 +1,78 @@
+package io.redcache.spring;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.interceptor.CacheAspectSupport;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
+
+/**
+ * Puts RedCache behind Spring's caching annotations and Hibernate's second-level cache.
+ *
+ * <p>It does nothing if the application defines a Spring {@link CacheManager} or a bean named
+ * {@code cacheResolver}, or if {@code spring.cache.type} or {@code spring.cache.jcache.provider}
+ * asks for another cache. If the application defines a JCache manager, that one is used.
+ */
+@AutoConfiguration(
+    beforeName = {
+      "org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration",
+      "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration"
+    })
+@ConditionalOnMissingBean(value = CacheManager.class, name = "cacheResolver")
+@Conditional(NoOtherCacheChosen.class)
+public final class RedCacheAutoConfiguration {
+  RedCacheAutoConfiguration() {}
+
+  @Bean
+  @ConditionalOnMissingBean
+  javax.cache.CacheManager jCacheCacheManager(ConfigurableApplicationContext context)
+      throws IOException {
+    return new ManagerFactory(context).open();
+  }
+
+  @Bean
+  SpringCacheManager cacheManager(
+      javax.cache.CacheManager manager,
+      ObjectProvider<javax.cache.configuration.Configuration<?, ?>> template,
+      ConfigurableApplicationContext context) {
+    SpringCacheManager cacheManager = new SpringCacheManager(manager, template.getIfUnique());
+    BootCustomizers.customize(context, manager, cacheManager);
+    return cacheManager;
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnMissingBean(CacheAspectSupport.class)
+  @EnableCaching
+  static class Annotations {}
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(MeterRegistry.class)
+  static class Metrics {
+    @Bean
+    MeterPublisher redCacheMeterPublisher(SpringCacheManager cacheManager) {
+      return new MeterPublisher(cacheManager);
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(
+      value = AbstractEntityManagerFactoryBean.class,
+      name = "org.hibernate.cache.jcache.ConfigSettings")
+  static class Hibernate {
+    private Hibernate() {}
+
+    @Bean
+    static HibernateLink redCacheHibernateLink(ObjectProvider<SpringCacheManager> cacheManager) {
+      return new HibernateLink(cacheManager);
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package io.redcache.spring;
+
+import static io.redcache.spring.Applications.configuration;
+import static io.redcache.spring.Applications.start;
+import static io.redcache.spring.Applications.starterWith;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.redcache.RedCacheConfiguration;
+import io.redcache.RedCachingProvider;
+import java.lang.reflect.Proxy;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.SpringBootVersion;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
+import org.springframework.cache.interceptor.CacheInterceptor;
+import org.springframework.cache.jcache.JCacheCacheManager;
+import org.springframework.cache.transaction.TransactionAwareCacheDecorator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.util.ClassUtils;
+
+/** How the starter fits around what an application has already. */
+class AutoConfigurationTest {
+  @Configuration(proxyBeanMethods = false)
+  static class OwnSpringManager {
+    @Bean
+    CacheManager own() {
+      return new ConcurrentMapCacheManager();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  static class OwnJCacheManager {
+    @Bean
+    javax.cache.CacheManager own() {
+      javax.cache.CacheManager manager = new RedCachingProvider().getCacheManager();
+      manager.createCache("own", new RedCacheConfiguration<>().setTimeToLive(ofSeconds(7)));
+      return manager;
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @EnableCaching(order = 7)
+  static class OwnEnableCaching {}
+
+  @Test
+  void itBacksOffBeforeTheApplicationsOwnManager() {
+    try (var context = starterWith(OwnSpringManager.class).run()) {
+      assertThat(context.getBean(CacheManager.class)).isInstanceOf(ConcurrentMapCacheManager.class);
+      assertThat(context.getBeansOfType(javax.cache.CacheManager.class)).isEmpty();
+      assertThat(context.getBeansOfType(CacheInterceptor.class)).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"--spring.cache.type=none", "--spring.cache.jcache.provider=com.acme.Other"})
+  void itBacksOffWhenPropertiesChooseAnotherCache(String argument) {
+    try (var context = start(argument)) {
+      assertThat(context.getBeansOfType(CacheManager.class)).isEmpty();
+    }
+  }
+
+  @Test
+  void itAdaptsTheApplicationsOwnJCacheManager() {
+    try (var context = starterWith(OwnJCacheManager.class).run()) {
+      assertThat(context.getBeansOfType(javax.cache.CacheManager.class)).containsOnlyKeys("own");
+      assertThat(context.getBean(CacheManager.class).getCache("own"))
+          .isInstanceOf(SpringCache.class);
+      assertThat(configuration(context, "own").getTimeToLive()).contains(ofSeconds(7));
+    }
+  }
+
+  @Test
+  void theApplicationsOwnEnableCachingKeepsItsAttributes() {
+    try (var context = starterWith(OwnEnableCaching.class).run()) {
+      assertThat(context.getBean("org.springframework.cache.config.internalCacheAdvisor"))
+          .hasFieldOrPropertyWithValue("order", 7);
+    }
+  }
+
+  @Test
+  void cacheNamesMayRepeatADeclaredCache() {
+    try (var context = start("--spring.cache.cache-names=a,b", "--redcache.caches.a.ttl=1m")) {
+      assertThat(context.getBean(CacheManager.class).getCacheNames()).containsOnly("a", "b");
+      assertThat(configuration(context, "a").getTimeToLive()).contains(ofMinutes(1));
+    }
+  }
+
+  @Test
+  void contextsInOneJvmShareNothing() {
+    try (var first = start("--redcache.defaults.ttl=1m")) {
+      try (var second = start("--redcache.defaults.ttl=2m")) {
+        assertThat(configuration(second, "a").getTimeToLive()).contains(ofMinutes(2));
+        javax.cache.CacheManager manager = second.getBean(javax.cache.CacheManager.class);
+        second.close();
+        assertThat(manager.isClosed()).isTrue();
+      }
+      assertThat(configuration(first, "a").getTimeToLive()).contains(ofMinutes(1));
+    }
+  }
+
+  @Test
+  void bootsCustomizersAreApplied() {
+    Consumer<javax.cache.CacheManager> createProducts =
+        manager ->
+            manager.createCache("products", new RedCacheConfiguration<>().setMaximumSize(500));
+    Consumer<JCacheCacheManager> followTransactions = manager -> manager.setTransactionAware(true);
+
+    try (var context =
+        starterWith()
+            .initializers(
+                (GenericApplicationContext beans) -> {
+                  register(beans, bootType("JCacheManagerCustomizer"), createProducts);
+                  register(beans, bootType("CacheManagerCustomizer"), followTransactions);
+                })
+            .run("--redcache.caches.products.ttl=1m")) {
+      assertThat(configuration(context, "products").getMaximumSize()).hasValue(500);
+      assertThat(configuration(context, "products").getTimeToLive()).contains(ofMinutes(1));
+      assertThat(context.getBean(CacheManager.class).getCache("products"))
+          .isInstanceOf(TransactionAwareCacheDecorator.class);
+    }
+  }
+
+  private static Class<?> bootType(String simpleName) {
+    boolean boot3 = SpringBootVersion.getVersion().startsWith("3.");
+    String module = boot3 ? "autoconfigure.cache." : "cache.autoconfigure.";
+    return ClassUtils.resolveClassName("org.springframework.boot." + module + simpleName, null);
+  }
+
+  /** These tests compile against both Boot versions, and the interfaces moved between them. */
+  @SuppressWarnings("unchecked")
+  private static <C, T> void register(
+      GenericApplicationContext beans, Class<C> type, Consumer<T> body) {
+    Object customizer =
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) -> {
+              if (!method.getName().equals("customize")) {
+                return method.invoke(body, arguments);
+              }
+              body.accept((T) arguments[0]);
+              return null;
+            });
+    beans.registerBean(type.getSimpleName(), type, () -> type.cast(customizer));
+  }
+}

@@ -1,0 +1,167 @@
+package io.redcache.spring;
+
+import static io.redcache.spring.Applications.configuration;
+import static io.redcache.spring.Applications.start;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+
+import io.redcache.RefreshMode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.loader.net.protocol.Handlers;
+import org.springframework.cache.CacheManager;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/** The provider's keys, as Spring applications write them. */
+class EnvironmentSettingsTest {
+  private static final String SHOP = "--spring.config.name=shop";
+
+  @TempDir Path folder;
+
+  @Test
+  void theKeysWorkInYaml() {
+    try (var context = start(SHOP, "--settings.ttl=2m")) {
+      assertThat(context.getBean(CacheManager.class).getCacheNames())
+          .containsExactlyInAnyOrder(
+              "products",
+              "tokens",
+              "com.acme.Order$Line",
+              "com.acme.Customer",
+              "größen",
+              "site-settings");
+      assertThat(configuration(context, "products").getTimeToLive()).contains(ofSeconds(30));
+      assertThat(configuration(context, "products").getRefreshMode())
+          .isEqualTo(RefreshMode.BUSY_LOCK);
+      assertThat(configuration(context, "tokens").getRefreshMode()).isEqualTo(RefreshMode.OFF);
+      assertThat(configuration(context, "com.acme.Order$Line").getMaximumSize()).hasValue(10_000);
+      assertThat(configuration(context, "com.acme.Customer").getMaxStale()).contains(ofMinutes(5));
+      assertThat(configuration(context, "größen").getDropThreshold()).isEqualTo(0.0001);
+      assertThat(configuration(context, "site-settings").getTimeToLive()).contains(ofMinutes(2));
+      assertThat(configuration(context, "undeclared").getTimeToLive()).contains(ofMinutes(10));
+    }
+  }
+
+  @Test
+  void variablesOverrideTheFileAndArgumentsOverrideThem() {
+    StandardEnvironment environment = new StandardEnvironment();
+    Map<String, Object> variables =
+        Map.of(
+            "REDCACHE_DEFAULTS_MAXSIZE", "7",
+            "REDCACHE_CACHES_SITE_SETTINGS_TTL", "5s",
+            "REDCACHE_CACHES_PRODUCTS_MAX_STALE", "6s",
+            "REDCACHE_CACHES_PRODUCTS_NEGATIVE_TTL", "8s",
+            "REDCACHE_CACHES_PRODUCTS_MODE", "off",
+            "REDCACHE_PORT", "another program's");
+    String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+    environment
+        .getPropertySources()
+        .replace(name, new SystemEnvironmentPropertySource(name, variables));
+
+    try (var context =
+        Applications.starterWith()
+            .environment(environment)
+            .run(SHOP, "--redcache.caches.products.mode=adaptive")) {
+      var products = configuration(context, "products");
+      assertThat(products.getMaximumSize()).hasValue(7);
+      assertThat(products.getMaxStale()).contains(ofSeconds(6));
+      assertThat(products.getNegativeTimeToLive()).contains(ofSeconds(8));
+      assertThat(products.getRefreshMode()).isEqualTo(RefreshMode.ADAPTIVE);
+      assertThat(configuration(context, "site-settings").getTimeToLive()).contains(ofSeconds(5));
+    }
+  }
+
+  @Test
+  void aListOfAddressesIsTakenWholeFromTheStrongestSource() {
+    StandardEnvironment environment = new StandardEnvironment();
+    var strong =
+        new TreeMap<String, Object>(
+            Map.of("redcache.cluster.addresses[0]", "a:1", "redcache.cluster.addresses[1]", "b:2"));
+    environment.getPropertySources().addLast(new MapPropertySource("strong", strong));
+    environment
+        .getPropertySources()
+        .addLast(new MapPropertySource("weak", Map.of("redcache.cluster.addresses[2]", "c:3")));
+
+    assertThat(EnvironmentSettings.read(environment))
+        .containsEntry("redcache.cluster.addresses", "a:1,b:2");
+  }
+
+  @Test
+  void aMistakeFailsAtStartUpAndNamesItsFile() throws IOException {
+    assertStartFails("redcache.caches.a:\n  tll: 1s", "did you mean redcache.caches.a.ttl?");
+    assertStartFails("redcache.defaults:\n  ttl: 30", "with a unit");
+  }
+
+  @Test
+  void aContradictionFailsAtStartUp() {
+    assertThatException()
+        .isThrownBy(() -> start("--redcache.caches.a.mode=off", "--redcache.caches.a.max-stale=1m"))
+        .withMessageContainingAll("OFF", "maxStale");
+  }
+
+  @Test
+  void aSettingsFileOverridesTheStartersOwnDefaults() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("caches.properties"),
+            "redcache.defaults.statistics=false\nredcache.defaults.store-by-value=true");
+
+    try (var plain = start();
+        var overridden = start("--spring.cache.jcache.config=" + file.toUri())) {
+      assertThat(configuration(plain, "a").isStatisticsEnabled()).isTrue();
+      assertThat(configuration(plain, "a").isStoreByValue()).isFalse();
+      assertThat(configuration(overridden, "a").isStatisticsEnabled()).isFalse();
+      assertThat(configuration(overridden, "a").isStoreByValue()).isTrue();
+    }
+  }
+
+  @Test
+  void aSettingsFileIsFoundInsideAFatJar() throws IOException {
+    ByteArrayOutputStream inner = new ByteArrayOutputStream();
+    zip(inner, "caches.properties", "redcache.defaults.ttl=9s".getBytes(StandardCharsets.UTF_8));
+    Path fatJar = folder.resolve("shop.jar");
+    zip(Files.newOutputStream(fatJar), "BOOT-INF/lib/inner.jar", inner.toByteArray());
+    Handlers.register();
+    String uri =
+        "jar:nested:" + fatJar.toUri().getRawPath() + "/!BOOT-INF/lib/inner.jar!/caches.properties";
+
+    try (var context = start("--spring.cache.jcache.config=" + uri)) {
+      assertThat(configuration(context, "a").getTimeToLive()).contains(ofSeconds(9));
+    }
+  }
+
+  private void assertStartFails(String yaml, String cause) throws IOException {
+    Path file = Files.writeString(folder.resolve("wrong.yml"), yaml);
+    assertThatException()
+        .isThrownBy(() -> start("--spring.config.location=" + file.toUri()))
+        .withMessageContainingAll("wrong.yml", cause);
+  }
+
+  /** Writes one entry uncompressed, as Boot stores nested archives. */
+  private static void zip(OutputStream out, String name, byte[] content) throws IOException {
+    CRC32 checksum = new CRC32();
+    checksum.update(content);
+    ZipEntry entry = new ZipEntry(name);
+    entry.setMethod(ZipEntry.STORED);
+    entry.setSize(content.length);
+    entry.setCrc(checksum.getValue());
+    try (ZipOutputStream zip = new ZipOutputStream(out)) {
+      zip.putNextEntry(entry);
+      zip.write(content);
+    }
+  }
+}

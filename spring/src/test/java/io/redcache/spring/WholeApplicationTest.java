@@ -1,0 +1,184 @@
+package io.redcache.spring;
+
+import static java.time.Duration.ofMinutes;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.redcache.RedCache;
+import io.redcache.RedCacheConfiguration;
+import io.redcache.RedCacheStatistics;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.Id;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import javax.cache.Cache;
+import org.hibernate.SessionFactory;
+import org.hibernate.annotations.CacheConcurrencyStrategy;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.expression.spel.support.StandardEvaluationContext;
+import org.springframework.stereotype.Service;
+import org.springframework.util.ReflectionUtils;
+
+/** The starter among all of Boot's auto-configurations, with Actuator and Hibernate. */
+class WholeApplicationTest {
+  private static final AtomicLong nanos = new AtomicLong();
+  private static ConfigurableApplicationContext context;
+
+  @Configuration(proxyBeanMethods = false)
+  @EnableAutoConfiguration
+  static class Shop {
+    @Bean
+    RedCacheConfiguration<Object, Object> cacheTemplate() {
+      return new RedCacheConfiguration<>().setTimeSource(nanos::get);
+    }
+  }
+
+  @Entity(name = "Country")
+  @org.hibernate.annotations.Cache(
+      usage = CacheConcurrencyStrategy.READ_WRITE,
+      region = "countries")
+  static class Country {
+    @Id String code = "NZ";
+  }
+
+  record Product(long id) {}
+
+  static class Products {
+    Product find(long id) {
+      return new Product(id);
+    }
+  }
+
+  @Service
+  static class Catalog {
+    private final Products database = new Products();
+
+    @Cacheable(cacheNames = "products", sync = true)
+    public Product product(long id) {
+      return database.find(id);
+    }
+
+    @Cacheable("a*b, \"größen\"")
+    public Product inACacheCreatedLate(long id) {
+      return database.find(id);
+    }
+  }
+
+  @BeforeAll
+  static void start() {
+    context =
+        Applications.application(Shop.class, Catalog.class)
+            .run(
+                "--spring.config.name=shop,hibernate",
+                "--management.endpoints.web.exposure.include=metrics");
+  }
+
+  @AfterAll
+  static void stop() {
+    context.close();
+  }
+
+  @Test
+  void actuatorShowsTheStandardMetersAndOurs() {
+    Catalog catalog = context.getBean(Catalog.class);
+
+    Product first = catalog.product(1);
+    assertThat(catalog.product(1)).isSameAs(first);
+    nanos.addAndGet(SECONDS.toNanos(31));
+    assertThat(catalog.product(1)).isNotSameAs(first);
+
+    assertThat(actuator("cache.gets", "cache:products", "result:hit")).isEqualTo(1);
+    assertThat(actuator("cache.gets", "cache:products", "result:miss")).isEqualTo(2);
+    assertThat(actuator("cache.size", "cache:products")).isEqualTo(1);
+    assertThat(actuator("redcache.loads", "cache:products")).isEqualTo(2);
+  }
+
+  @Test
+  void aCacheCreatedByItsFirstCallGetsMetersUnderItsOwnName() {
+    context.getBean(Catalog.class).inACacheCreatedLate(1);
+
+    assertThat(
+            registry().get("cache.puts").tag("cache", "a*b, \"größen\"").functionCounter().count())
+        .isOne();
+  }
+
+  @Test
+  void everyStatisticHasExactlyOneMeter() {
+    List<Meter> meters =
+        registry().getMeters().stream()
+            .filter(meter -> "tokens".equals(meter.getId().getTag("cache")))
+            .toList();
+
+    // The load count and time share a timer, and the size is not a statistic.
+    assertThat(meters).hasSize(RedCacheStatistics.class.getMethods().length);
+    assertThat(meters)
+        .map(meter -> meter.getId().getName())
+        .filteredOn(name -> name.startsWith("redcache."))
+        .allSatisfy(
+            name ->
+                assertThat(ReflectionUtils.getDeclaredMethods(RedCacheStatistics.class))
+                    .anyMatch(
+                        getter ->
+                            getter
+                                .getName()
+                                .equalsIgnoreCase(
+                                    name.replace("redcache", "get").replace(".", ""))));
+  }
+
+  @Test
+  void hibernateUsesTheSameManagerSettingsAndMeters() {
+    SessionFactory sessions =
+        context.getBean(EntityManagerFactory.class).unwrap(SessionFactory.class);
+
+    sessions.inTransaction(session -> session.persist(new Country()));
+
+    assertThat(Applications.configuration(context, "countries").getTimeToLive())
+        .contains(ofMinutes(60));
+    assertThat(actuator("cache.puts", "cache:countries")).isEqualTo(1);
+    assertThat(actuator("cache.puts", "cache:default-update-timestamps-region")).isPositive();
+    assertThat(
+            Applications.configuration(context, "default-update-timestamps-region").getTimeToLive())
+        .isEmpty();
+  }
+
+  @Test
+  void codeCanReadASnapshot() {
+    context.getBean(CacheManager.class).getCache("site-settings").get("theme", () -> "dark");
+    Cache<Object, Object> cache =
+        context.getBean(javax.cache.CacheManager.class).getCache("site-settings");
+
+    RedCacheStatistics statistics = RedCache.of(cache).statistics();
+    long refreshes = statistics.getEarlyMisses();
+    long loads = statistics.getLoads();
+
+    assertThat(refreshes).isZero();
+    assertThat(loads).isOne();
+  }
+
+  private static MeterRegistry registry() {
+    return context.getBean(MeterRegistry.class);
+  }
+
+  /** Asks Actuator's metrics endpoint, whose class moved between Boot 3 and Boot 4. */
+  private static Double actuator(String meter, String... tags) {
+    StandardEvaluationContext endpoint =
+        new StandardEvaluationContext(context.getBean("metricsEndpoint"));
+    endpoint.setVariables(Map.of("meter", meter, "tags", List.of(tags)));
+    return new SpelExpressionParser()
+        .parseExpression("metric(#meter, #tags).measurements[0].value")
+        .getValue(endpoint, Double.class);
+  }
+}
