@@ -1,0 +1,92 @@
+package io.redcache.lab.shop;
+
+import io.redcache.lab.cli.Options;
+import io.redcache.lab.cli.Program;
+import io.redcache.lab.cli.Table;
+import io.redcache.lab.cli.UsageException;
+import io.redcache.lab.shop.ShopServer.CacheProvider;
+import java.net.URI;
+import java.time.Duration;
+
+/** Counts a Spring Boot shop's queries and slow responses for each refresh of one hot product. */
+public final class Shop implements Program {
+  private static final Duration WARM_UP = Duration.ofSeconds(3);
+
+  private final int clients;
+  private final int refreshes;
+  private final Duration ttl;
+  private final Duration queryTime;
+  private final Table table =
+      new Table(
+          "provider",
+          "sync",
+          "responses",
+          "refreshes",
+          "queries per refresh",
+          "slow responses per refresh",
+          "1 query, at most 1 slow");
+
+  private Shop(Options options) {
+    clients = options.integer("clients", 64, 1, 200, "concurrent HTTP clients");
+    refreshes = options.integer("refreshes", 3, 1, 100, "refreshes to watch in each case");
+    ttl = options.duration("ttl", "5s", "1s", "1m", "the product's lifetime in the cache");
+    queryTime = options.duration("query", "500ms", "100ms", "30s", "how long the query takes");
+    if (queryTime.multipliedBy(2).compareTo(ttl) > 0) {
+      throw new UsageException("--query must be at most half of --ttl, to tell refreshes apart.");
+    }
+  }
+
+  /** Runs the shop on each provider, with and without {@code sync = true}. */
+  public static void main(String[] args) throws Exception {
+    Program.launch(args, Shop::new);
+  }
+
+  @Override
+  public boolean run() throws Exception {
+    Duration slow = queryTime.dividedBy(2);
+    System.out.printf(
+        "%d clients, one product, ttl %d ms, query %d ms. A response is slow from %d ms.%n",
+        clients, ttl.toMillis(), queryTime.toMillis(), slow.toMillis());
+    Customers customers = new Customers(clients, slow);
+    boolean passed = true;
+    for (CacheProvider provider : CacheProvider.values()) {
+      SlowDatabase database = new SlowDatabase(queryTime, ttl.dividedBy(8));
+      try (ShopServer shop = new ShopServer(provider, ttl, database)) {
+        customers.visit(shop.product(0, false), WARM_UP, () -> false);
+        passed &= measure(provider, false, shop.product(1, false), customers, database);
+        passed &= measure(provider, true, shop.product(2, true), customers, database);
+      }
+    }
+    System.out.printf("%n%s", table);
+    return passed;
+  }
+
+  private boolean measure(
+      CacheProvider provider, boolean sync, URI page, Customers customers, SlowDatabase database)
+      throws Exception {
+    System.out.printf("%s, sync = %s: %s%n", Options.nameOf(provider), sync, page);
+    customers.get(page); // The first load of a key is not a refresh.
+    database.reset();
+    Customers.Responses responses =
+        customers.visit(
+            page,
+            ttl.multipliedBy(2L * refreshes + 2),
+            () -> {
+              SlowDatabase.Counts soFar = database.counts(System.nanoTime());
+              return soFar.refreshes() >= refreshes && soFar.quiet();
+            });
+    SlowDatabase.Counts counts = database.counts(System.nanoTime());
+    int seen = counts.refreshes();
+    boolean met = seen >= refreshes && counts.queries() == seen && responses.slow() <= seen;
+    boolean ours = provider == CacheProvider.REDCACHE;
+    table.row(
+        Options.nameOf(provider),
+        sync,
+        responses.all(),
+        seen,
+        "%.1f".formatted((double) counts.queries() / seen),
+        "%.1f".formatted((double) responses.slow() / seen),
+        ours ? Table.verdict(met) : "");
+    return met || !ours;
+  }
+}
