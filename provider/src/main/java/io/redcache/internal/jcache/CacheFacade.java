@@ -242,6 +242,7 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
     context.checkOpen();
     store.clear();
     engine.refreshing.misses().clear();
+    engine.refreshing.elections().cleared();
   }
 
   @Override

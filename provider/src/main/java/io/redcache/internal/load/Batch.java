@@ -35,12 +35,17 @@ final class Batch<K, V> {
     }
   }
 
-  synchronized void enterLoader() {
+  /** Returns false if the hard timeout came first, and so found no thread to interrupt. */
+  synchronized boolean enterLoader() {
+    if (loads.get(0).hasEnded()) {
+      return false;
+    }
     calling = Thread.currentThread();
     for (Load<K> load : loads) {
       load.runner = calling;
       load.queued = false;
     }
+    return true;
   }
 
   synchronized void leaveLoader() {

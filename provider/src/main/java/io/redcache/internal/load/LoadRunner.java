@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -52,14 +51,14 @@ public final class LoadRunner<K, V> {
 
   /** Runs loads without blocking this thread. */
   public void runDetached(List<Load<K>> loads, Source<K, V> source) {
-    var unused =
-        submit(loads, source)
-            .whenComplete(
-                (nothing, failure) -> {
-                  if (failure != null) {
-                    context.warn("a load that no caller ran ended badly", failure);
-                  }
-                });
+    submit(loads, source);
+  }
+
+  /** Runs refreshes whose readers have gone on with the old value. */
+  public void refreshInBackground(List<Load<K>> loads, Source<K, V> source) {
+    if (submit(loads, source)) {
+      context.statistics().add(Counter.BACKGROUND_REFRESHES, loads.size());
+    }
   }
 
   /** Loads for an entry processor, which holds the key's lock and stores the value itself. */
@@ -99,19 +98,28 @@ public final class LoadRunner<K, V> {
     }
   }
 
-  private CompletableFuture<Void> submit(List<Load<K>> loads, Source<K, V> source) {
+  /** Returns false if the executor refused the loads, which have then ended. */
+  private boolean submit(List<Load<K>> loads, Source<K, V> source) {
     Batch<K, V> batch = begin(loads, source);
+    var unused =
+        batch.done.whenComplete(
+            (nothing, failure) -> {
+              if (failure != null) {
+                context.warn("a load that no caller ran ended badly", failure);
+              }
+            });
     if (!source.blocks()) {
       call(batch);
-      return batch.done;
+      return true;
     }
     batch.handOff();
     try {
       executor.execute(() -> call(batch));
+      return true;
     } catch (RuntimeException e) {
       results.rejected(batch, e);
+      return false;
     }
-    return batch.done;
   }
 
   private Batch<K, V> begin(List<Load<K>> loads, Source<K, V> source) {
@@ -123,15 +131,14 @@ public final class LoadRunner<K, V> {
   }
 
   private void call(Batch<K, V> batch) {
-    if (batch.done.isDone()) {
-      return;
-    }
     try {
       context.checkOpen();
       Set<K> keys = new LinkedHashSet<>();
       batch.loads.forEach(load -> keys.add(context.store().keys().copy(load.key)));
       batch.startedAt = context.store().now();
-      batch.enterLoader();
+      if (!batch.enterLoader()) {
+        return;
+      }
       var values =
           Nesting.callLoader(
               () -> {

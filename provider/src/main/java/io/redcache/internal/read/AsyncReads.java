@@ -32,8 +32,10 @@ public final class AsyncReads<K, V> {
   private void follow(
       K key, Plan<K, V> plan, Source<K, V> source, CompletableFuture<@Nullable V> result) {
     Claim<K> claim = plan.claim();
-    if (claim != null && claim.leads()) {
+    if (claim != null && claim.leads() && plan.waits()) {
       runner.runDetached(List.of(claim.load()), source);
+    } else if (claim != null && claim.leads()) {
+      runner.refreshInBackground(List.of(claim.load()), source);
     }
     if (claim == null || !plan.waits()) {
       result.complete(plan.value());

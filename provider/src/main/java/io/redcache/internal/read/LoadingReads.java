@@ -84,7 +84,7 @@ public final class LoadingReads<K, V> {
   private void start(Collection<Plan<K, V>> plans, Source<K, V> source) {
     List<Load<K>> unattended = led(plans, false);
     if (!unattended.isEmpty()) {
-      loading.runner().runDetached(unattended, source);
+      loading.runner().refreshInBackground(unattended, source);
     }
     List<Load<K>> awaited = led(plans, true);
     if (!awaited.isEmpty()) {

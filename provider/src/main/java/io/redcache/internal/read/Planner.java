@@ -101,7 +101,6 @@ public final class Planner<K, V> {
     V value = backgroundRefresh ? judge.hit(entry, now) : null;
     Claim<K> claim = verdict == Verdict.CONTEST ? loads.claimRefresh(key, entry, now) : null;
     if (backgroundRefresh) {
-      statistics.add(Counter.BACKGROUND_REFRESHES, claim == null ? 0 : 1);
       return new Plan<>(value, claim, false, true);
     }
     if (claim == null) {

@@ -138,6 +138,12 @@ public final class Elections<K> {
     }
   }
 
+  public void cleared() {
+    if (cap != null) {
+      cap.cleared();
+    }
+  }
+
   private boolean admit(RefreshCap<K> places, K key, Lease lease, long now) {
     boolean admitted = !places.isFull(now) && places.tryAcquire(store.keys().copy(key), lease, now);
     context.statistics().add(Counter.DEFERRED_REFRESHES, !admitted && places.isFull(now) ? 1 : 0);

@@ -57,6 +57,10 @@ final class RefreshCap<K> {
     }
   }
 
+  void cleared() {
+    places.keySet().forEach(this::written);
+  }
+
   void release(K key, Lease lease) {
     lock.lock();
     try {
