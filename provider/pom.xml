@@ -24,6 +24,18 @@
       <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jsr107.ri</groupId>
+      <artifactId>cache-ri-impl</artifactId>
+      <version>1.1.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -51,6 +63,7 @@
               <includes>
                 <include>io/redcache/contract/**</include>
                 <include>io/redcache/testing/**</include>
+                <include>META-INF/services/net.jqwik.*</include>
                 <include>junit-platform.properties</include>
               </includes>
             </configuration>
@@ -59,4 +72,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Mutation testing of the refresh and expiry code. -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <defaultGoal>test-compile org.pitest:pitest-maven:mutationCoverage</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>
+                <param>io.redcache.internal.expiry.*</param>
+                <param>io.redcache.internal.refresh.*</param>
+              </targetClasses>
+              <targetTests>
+                <param>io.redcache.contract.refresh.*</param>
+                <param>io.redcache.contract.features.*</param>
+                <param>io.redcache.contract.jcache.ExpiryTest</param>
+              </targetTests>
+              <threads>1</threads>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
