@@ -1,0 +1,32 @@
+package io.redcache.manual;
+
+import io.redcache.RedCacheConfiguration;
+import java.time.Duration;
+import javax.cache.Cache;
+import javax.cache.CacheManager;
+import javax.cache.Caching;
+
+/** The README's example, as a whole program. */
+public final class Example {
+  private Example() {}
+
+  public static void main(String[] args) {
+    CacheManager manager = Caching.getCachingProvider().getCacheManager();
+    Cache<String, String> pages =
+        manager.createCache(
+            "pages",
+            new RedCacheConfiguration<String, String>().setTimeToLive(Duration.ofMinutes(1)));
+
+    String page = pages.get("/home"); // Near expiry one caller misses. The others still hit.
+    if (page == null) {
+      page = render("/home");
+      pages.put("/home", page);
+    }
+
+    System.out.println(pages.get("/home"));
+  }
+
+  private static String render(String path) {
+    return "The page at " + path;
+  }
+}
