@@ -16,7 +16,13 @@ final class AdaptiveWindow {
   /** Beyond ten scales the probability is under 1 in 20,000, and reads keep to the short path. */
   private static final int SCALES_PER_WINDOW = 10;
 
-  private static final long MIN_SCALE = Nanos.MILLISECOND;
+  /**
+   * However fast the load, the window is a twentieth of the lifetime. A narrower one would save
+   * little, and would often pass with no read in it, or within one pause of the JVM. Entries with
+   * fast loads also get equal lifetimes, which they share.
+   */
+  private static final int MOST_SCALES_PER_LIFETIME = 20 * SCALES_PER_WINDOW;
+
   private static final double WIDEN = 2;
   private static final double NARROW = 0.9;
 
@@ -44,7 +50,7 @@ final class AdaptiveWindow {
         scale = Nanos.times(scale, NARROW);
       }
     }
-    return Math.min(length, Math.max(scale, Math.max(load, MIN_SCALE)));
+    return Math.min(length, Math.max(scale, Math.max(load, length / MOST_SCALES_PER_LIFETIME)));
   }
 
   static long window(long scale, long load, long length) {

@@ -109,7 +109,7 @@ public final class Misses<K> {
       return null;
     }
     Miss own = own(all);
-    Attempt attempt = (own != null ? own : latest(all)).attempt;
+    Attempt attempt = (own != null ? own : answeredByAnother(all)).attempt;
     return current == null || Entry.unchanged(attempt.seen(), current) ? attempt : null;
   }
 
@@ -147,6 +147,17 @@ public final class Misses<K> {
       }
     }
     return null;
+  }
+
+  /**
+   * A put from a thread that never missed may answer the latest miss, or a slow one before it. To
+   * time it from the latest would keep leases too short for good, so we err by one lease the other
+   * way, which the next refresh corrects.
+   */
+  private static Miss answeredByAnother(List<Miss> all) {
+    Miss latest = latest(all);
+    Miss before = all.get(Math.max(0, all.size() - 2));
+    return Entry.unchanged(before.attempt.seen(), latest.attempt.seen()) ? before : latest;
   }
 
   private static Miss latest(List<Miss> all) {
