@@ -54,16 +54,21 @@ final class AdaptiveScenarios {
     return new Verdict(
         "100 reads/s, TTL 60 s. After 10 minutes the load goes from 0.6 s to 24 s, for 50 more.\n"
             + "The last three columns are from the third refresh after the jump onwards.",
-        () -> runs.table(
-            List.of(
-                new Column<>("refreshes since the jump", "%,d", run -> slow(run).size()),
-                new Column<>(
-                    "late", "%,d", run -> slow(run).stream().filter(each -> each.late).count()),
-                new Column<>("loads in the first", "%,d", run -> slow(run).get(0).loads),
-                new Column<>("loads per refresh", "%,.2f", run -> recovered(run).loadsPerRefresh()),
-                new Column<>("lifetime used", "%.1f%%", run -> 100 * recovered(run).lifetimeUsed()),
-                new Column<>(
-                    "done before expiry", "%.1f%%", run -> 100 * recovered(run).shareOnTime()))),
+        () ->
+            runs.table(
+                List.of(
+                    new Column<>("refreshes since the jump", "%,d", run -> slow(run).size()),
+                    new Column<>(
+                        "late", "%,d", run -> slow(run).stream().filter(each -> each.late).count()),
+                    new Column<>("loads in the first", "%,d", run -> slow(run).get(0).loads),
+                    new Column<>(
+                        "loads per refresh", "%,.2f", run -> recovered(run).loadsPerRefresh()),
+                    new Column<>(
+                        "lifetime used", "%.1f%%", run -> 100 * recovered(run).lifetimeUsed()),
+                    new Column<>(
+                        "done before expiry",
+                        "%.1f%%",
+                        run -> 100 * recovered(run).shareOnTime()))),
         "from the third refresh on, all end before expiry, with 1.0 loads and at least 40% of the"
             + " lifetime used",
         recovered.shareOnTime() == 1

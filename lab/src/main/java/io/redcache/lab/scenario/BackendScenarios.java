@@ -47,15 +47,16 @@ final class BackendScenarios {
     Outcome stale = runs.candidate();
     return new Verdict(
         "1,000 loading reads/s, a 50 ms load, TTL 10 s. Loads fail for 30 s from when a refresh is due.",
-        () -> runs.table(
-            List.of(
-                new Column<>("errors seen by callers", "%,d", run -> run.errors),
-                new Column<>("probes during the outage", "%,d", run -> run.failedLoads),
-                WAITS,
-                new Column<>(
-                    "seconds from recovery to a new value",
-                    "%.1f",
-                    run -> run.refreshes.get(0).endAge * world.ttl().toSeconds() - 37.5))),
+        () ->
+            runs.table(
+                List.of(
+                    new Column<>("errors seen by callers", "%,d", run -> run.errors),
+                    new Column<>("probes during the outage", "%,d", run -> run.failedLoads),
+                    WAITS,
+                    new Column<>(
+                        "seconds from recovery to a new value",
+                        "%.1f",
+                        run -> run.refreshes.get(0).endAge * world.ttl().toSeconds() - 37.5))),
         "no caller sees an error, and the backend gets at most 10 probes",
         stale.errors == 0 && stale.failedLoads > 0 && stale.failedLoads <= 10);
   }
@@ -69,12 +70,13 @@ final class BackendScenarios {
             settings -> Simulation.run(world, Reading.GET_THEN_PUT, settings, seed));
     return new Verdict(
         "10,000 keys written in one second, 10,000 reads/s among them, a 100 ms load, TTL 60 s.",
-        () -> runs.table(
-            List.of(
-                new Column<>("peak loads", "%,d", run -> run.peakLoads),
-                new Column<>("hard misses", "%,d", run -> run.hardMisses),
-                REFRESHES,
-                LOADS)),
+        () ->
+            runs.table(
+                List.of(
+                    new Column<>("peak loads", "%,d", run -> run.peakLoads),
+                    new Column<>("hard misses", "%,d", run -> run.hardMisses),
+                    REFRESHES,
+                    LOADS)),
         "peak loads at least 5 times lower than OFF",
         !runs.candidate().refreshes.isEmpty()
             && runs.candidate().peakLoads * 5 <= runs.off().peakLoads);

@@ -8,15 +8,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The result of a candidate, and the means to put fixed {@code RED} and {@code OFF} through the same
- * trial. Those two run each time they are asked for.
+ * The result of a candidate, and the means to put fixed {@code RED} and {@code OFF} through the
+ * same trial. Those two run each time they are asked for.
  *
  * @param <R> the type of a result
  * @param name what the candidate is called
  * @param candidate its result
  * @param trial gives the result of any settings
  */
-record Lineup<R>(String name, R candidate, Function<RedCacheConfiguration<Integer, Long>, R> trial) {
+record Lineup<R>(
+    String name, R candidate, Function<RedCacheConfiguration<Integer, Long>, R> trial) {
   /**
    * A column of the table.
    *

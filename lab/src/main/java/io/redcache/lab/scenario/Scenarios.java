@@ -18,7 +18,8 @@ public final class Scenarios implements Program {
   Scenarios(Options options) {
     scenarios = options.choices("only", "all", List.of(Scenario.values()), "Scenarios to run");
     seed = options.integer("seed", 1, 0, 1_000_000_000, "Seed of the tables and charts");
-    seeds = options.integer("seeds", 5, 1, 1_000, "Seeds, from that one up, that must meet a target");
+    seeds =
+        options.integer("seeds", 5, 1, 1_000, "Seeds, from that one up, that must meet a target");
     out = options.directory("out", "lab/target", "Where the charts go");
   }
 
