@@ -30,6 +30,7 @@
 
   <modules>
     <module>provider</module>
+    <module>distributed</module>
     <module>tck-runner</module>
     <module>spring</module>
     <module>spring/boot3</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>io.redcache</groupId>
         <artifactId>redcache-provider</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.redcache</groupId>
+        <artifactId>redcache-hazelcast</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -335,6 +341,13 @@
       <properties>
         <lab.phase>process-classes</lab.phase>
         <lab.main>io.redcache.lab.shop.Shop</lab.main>
+      </properties>
+    </profile>
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <lab.phase>process-classes</lab.phase>
+        <lab.main>io.redcache.lab.cluster.Cluster</lab.main>
       </properties>
     </profile>
   </profiles>

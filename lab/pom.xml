@@ -26,6 +26,10 @@
       <artifactId>redcache-provider</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-hazelcast</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>jcache</artifactId>
       <version>${caffeine.version}</version>

@@ -26,6 +26,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-hazelcast</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-hazelcast</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>javax.cache</groupId>
       <artifactId>cache-tests</artifactId>
       <version>1.1.1</version>
@@ -84,6 +96,8 @@
           <failIfNoTests>true</failIfNoTests>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
+            <tck.subject>LOCAL</tck.subject>
+            <hazelcast.logging.type>none</hazelcast.logging.type>
             <org.jsr107.tck.support.server.address>127.0.0.1</org.jsr107.tck.support.server.address>
             <javax.cache.CacheManager>io.redcache.internal.jcache.Manager</javax.cache.CacheManager>
             <javax.cache.Cache>io.redcache.RedCache</javax.cache.Cache>
@@ -152,6 +166,30 @@
               <reportNameSuffix>off</reportNameSuffix>
               <systemPropertyVariables>
                 <redcache.defaults.mode>off</redcache.defaults.mode>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>member</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>member</reportNameSuffix>
+              <systemPropertyVariables>
+                <tck.subject>MEMBER</tck.subject>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>client</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>client</reportNameSuffix>
+              <systemPropertyVariables>
+                <tck.subject>CLIENT</tck.subject>
               </systemPropertyVariables>
             </configuration>
           </execution>

@@ -1,0 +1,103 @@
+package io.redcache.hazelcast.internal.cluster;
+
+import static io.redcache.internal.settings.ClusterKey.ADDRESSES;
+import static io.redcache.internal.settings.ClusterKey.FILE;
+import static io.redcache.internal.settings.ClusterKey.NAME;
+import static io.redcache.internal.settings.ClusterKey.TIMEOUT;
+
+import io.redcache.internal.settings.ManagerUri;
+import io.redcache.internal.settings.Values;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.cache.CacheException;
+
+/**
+ * Which cluster a manager's settings name.
+ *
+ * @param timeout how long the cluster may stay silent before a call fails
+ */
+public record ClusterSettings(Target target, Duration timeout) {
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Pattern ADDRESS =
+      Pattern.compile("(?:[\\w.-]+|\\[[\\w:.%]+\\])(?::(\\d{1,5}))?");
+  private static final int HIGHEST_PORT = 65_535;
+
+  public static ClusterSettings read(URI uri, ClassLoader classLoader, Properties properties) {
+    Duration timeout = TIMEOUT.parse(properties, ClusterSettings::timeout).orElse(DEFAULT_TIMEOUT);
+    Map<String, Supplier<Target>> ways = new LinkedHashMap<>();
+    Object itself = properties.get(UsersInstance.ITSELF);
+    String name = properties.getProperty(UsersInstance.NAME);
+    if (itself != null) {
+      ways.put(UsersInstance.ITSELF, () -> UsersInstance.of(itself));
+    } else if (name != null) {
+      ways.put(UsersInstance.NAME, () -> UsersInstance.named(name.strip()));
+    }
+    if (NAME.find(properties).isPresent() || ADDRESSES.find(properties).isPresent()) {
+      ways.put(NAME.key() + " with " + ADDRESSES.key(), () -> remote(properties, timeout));
+    }
+    FILE.parse(properties, ClusterSettings::file)
+        .ifPresent(file -> ways.put(FILE.key(), () -> new HazelcastFile(file, classLoader)));
+    if (ManagerUri.isHazelcastFile(uri)) {
+      ways.put("the manager's URI " + uri, () -> new HazelcastFile(uri, classLoader));
+    }
+    if (ways.size() > 1) {
+      throw new CacheException(
+          "The cluster is named by " + String.join(" and by ", ways.keySet()) + "; keep only one");
+    }
+    Target target = ways.values().stream().findAny().orElse(EmbeddedMember::new).get();
+    return new ClusterSettings(target, timeout);
+  }
+
+  private static Target remote(Properties properties, Duration timeout) {
+    Optional<String> name = NAME.find(properties);
+    Optional<List<String>> addresses = ADDRESSES.parse(properties, ClusterSettings::addresses);
+    if (name.isEmpty() || addresses.isEmpty()) {
+      throw new CacheException(
+          "A client needs both %s and %s; set %s"
+              .formatted(NAME.key(), ADDRESSES.key(), (name.isEmpty() ? NAME : ADDRESSES).key()));
+    }
+    return new RemoteCluster(name.get(), addresses.get(), timeout);
+  }
+
+  private static List<String> addresses(String text) {
+    List<String> addresses =
+        Pattern.compile("[,;\\s\\h]+").splitAsStream(text).filter(s -> !s.isEmpty()).toList();
+    if (addresses.isEmpty() || !addresses.stream().allMatch(ClusterSettings::isAddress)) {
+      throw new IllegalArgumentException("expected addresses such as 10.0.0.1:5701, cache-2:5701");
+    }
+    return addresses;
+  }
+
+  private static boolean isAddress(String text) {
+    Matcher address = ADDRESS.matcher(text);
+    return address.matches()
+        && (address.group(1) == null || Integer.parseInt(address.group(1)) <= HIGHEST_PORT);
+  }
+
+  private static URI file(String text) {
+    boolean isUri = text.matches("(?i)(file|classpath|jar):.*");
+    URI uri = isUri ? URI.create(text.replace(" ", "%20")) : Path.of(text).toUri();
+    if (!ManagerUri.isHazelcastFile(uri)) {
+      throw new IllegalArgumentException(
+          "expected a path or a classpath: URI that ends in .xml, .yaml or .yml");
+    }
+    return uri;
+  }
+
+  private static Duration timeout(String text) {
+    Duration timeout = Values.duration(text);
+    if (timeout.toSeconds() < 1 || timeout.compareTo(Duration.ofHours(1)) > 0) {
+      throw new IllegalArgumentException("expected a duration from 1s to 1h");
+    }
+    return timeout;
+  }
+}

@@ -1,0 +1,29 @@
+package io.redcache.hazelcast.internal.codec;
+
+import io.redcache.hazelcast.internal.format.Key;
+import io.redcache.internal.store.Packer;
+import java.io.IOException;
+
+/** Converts between one cache's keys and their bytes. */
+public final class KeyPacker<K> implements Packer<K> {
+  private final Conversion<K> conversion;
+
+  KeyPacker(Conversion<K> conversion) {
+    this.conversion = conversion;
+  }
+
+  @Override
+  public Key pack(K key) {
+    return new Key(conversion.encode(key));
+  }
+
+  @Override
+  public K unpack(Object packed) {
+    return conversion.decodeAgain(((Key) packed).bytes());
+  }
+
+  /** Decodes a key from the cluster. */
+  public K read(Key key) throws IOException {
+    return conversion.decode(key.bytes());
+  }
+}

@@ -1,0 +1,55 @@
+package io.redcache.hazelcast.internal.format;
+
+import io.redcache.internal.store.Lease;
+import io.redcache.internal.store.Lease.Holder;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lease as the cluster keeps it. The manual's clustering page gives the layout.
+ *
+ * @param basis the token of the entry that the lease was taken for, or {@link Envelope#ABSENT}
+ * @param aliveUntil when a loading JVM counts as silent, always on the cluster's real clock
+ */
+public record LeaseRecord(Lease lease, long basis, long aliveUntil) {
+  private static final short MAGIC = 0x524C; // "RL"
+  private static final byte VERSION = 1;
+  private static final int BYTES = 41;
+
+  /** By their stored codes. */
+  private static final List<Holder> HOLDERS = List.of(Holder.CALLER, Holder.LOAD, Holder.BACKOFF);
+
+  public byte[] encode() {
+    return ByteBuffer.allocate(BYTES)
+        .putShort(MAGIC)
+        .put(VERSION)
+        .put((byte) HOLDERS.indexOf(lease.holder()))
+        .put((byte) (lease.renews() ? 1 : 0))
+        .putInt(lease.failures())
+        .putLong(lease.id())
+        .putLong(lease.until())
+        .putLong(basis)
+        .putLong(aliveUntil)
+        .array();
+  }
+
+  /** Reads a record, or returns null for anything else, which the next election overwrites. */
+  public static @Nullable LeaseRecord decode(@Nullable Object stored) {
+    if (!(stored instanceof byte[] bytes) || bytes.length < BYTES) {
+      return null;
+    }
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    if (in.getShort() != MAGIC || in.get() != VERSION) {
+      return null;
+    }
+    int holder = in.get();
+    boolean renews = (in.get() & 1) != 0;
+    int failures = in.getInt();
+    if (holder < 0 || holder >= HOLDERS.size() || failures < 0) {
+      return null;
+    }
+    Lease lease = new Lease(in.getLong(), HOLDERS.get(holder), in.getLong(), renews, failures);
+    return new LeaseRecord(lease, in.getLong(), in.getLong());
+  }
+}

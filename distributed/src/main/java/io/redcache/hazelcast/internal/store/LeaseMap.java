@@ -1,0 +1,70 @@
+package io.redcache.hazelcast.internal.store;
+
+import static io.redcache.hazelcast.internal.format.Envelope.ABSENT;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.redcache.hazelcast.internal.cluster.SharedMap;
+import io.redcache.hazelcast.internal.format.Key;
+import io.redcache.hazelcast.internal.format.LeaseRecord;
+import io.redcache.internal.store.Lease;
+import io.redcache.internal.store.Lease.Holder;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cache's map of lease records, and the rule for whether a record still counts.
+ *
+ * <p>A blind write is one round trip, so it cannot also delete a lease. Instead a record names the
+ * write that it was taken for, and any other write under the key has ended it. Absence has no
+ * token: a running lease outlives an entry that was reclaimed or evicted, so removals delete the
+ * record.
+ */
+final class LeaseMap {
+  private final SharedMap map;
+  private final StoreClock clock;
+
+  LeaseMap(SharedMap map, StoreClock clock) {
+    this.map = map;
+    this.clock = clock;
+  }
+
+  SharedMap map() {
+    return map;
+  }
+
+  /** The lease of a record, unless the key's entry, which has this token, shows it to be over. */
+  @Nullable Lease leaseOf(@Nullable LeaseRecord record, long token) {
+    if (record == null) {
+      return null;
+    }
+    Lease lease = record.lease();
+    if (lease.holder() == Holder.LOAD && clock.realNow() > record.aliveUntil()) {
+      lease = new Lease(lease.id(), Holder.CALLER, lease.until(), lease.renews(), lease.failures());
+    }
+    return record.basis() == token || (token == ABSENT && lease.isRunning(clock.now()))
+        ? lease
+        : null;
+  }
+
+  /** Replaces what the map held, if it still does. Null stands for nothing on both sides. */
+  boolean swap(Key key, @Nullable Object stored, @Nullable LeaseRecord next, long ttlMillis) {
+    byte[] id = key.bytes();
+    if (stored != null && !(stored instanceof byte[])) {
+      map.run(leases -> leases.delete(id)); // A foreign value cannot be compared.
+      return false;
+    }
+    if (next == null) {
+      return stored == null || map.call(leases -> leases.remove(id, stored));
+    }
+    byte[] bytes = next.encode();
+    if (stored == null) {
+      Object present = map.call(leases -> leases.putIfAbsent(id, bytes, ttlMillis, MILLISECONDS));
+      return present == null || Objects.deepEquals(present, bytes);
+    }
+    if (!map.call(leases -> leases.replace(id, stored, bytes))) {
+      return false;
+    }
+    map.run(leases -> leases.setTtl(id, ttlMillis, MILLISECONDS)); // replace dropped it.
+    return true;
+  }
+}

@@ -1,0 +1,122 @@
+package io.redcache.hazelcast.internal.store;
+
+import com.hazelcast.core.EntryEvent;
+import com.hazelcast.map.MapEvent;
+import com.hazelcast.map.listener.EntryEvictedListener;
+import com.hazelcast.map.listener.EntryRemovedListener;
+import com.hazelcast.map.listener.EntryUpdatedListener;
+import com.hazelcast.map.listener.MapClearedListener;
+import io.redcache.hazelcast.internal.format.Key;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This node's copies of entries that it read lately.
+ *
+ * <p>A copy is served for at most the maximum age from when its fetch began. That is the staleness
+ * bound, and it holds even if no event ever arrives; events only drop copies sooner. A copy is
+ * never served in its window or later, so elections and misses always rest on the cluster's entry.
+ */
+final class NearCache
+    implements EntryUpdatedListener<Object, Object>,
+        EntryRemovedListener<Object, Object>,
+        EntryEvictedListener<Object, Object>,
+        MapClearedListener {
+
+  /** How many copies are kept, and for how many nanoseconds. */
+  record Limits(long maxSize, long maxAge) {}
+
+  /** A copy, or with no entry the claim of a fetch in flight. Compared by identity. */
+  static final class Copy {
+    private final @Nullable StoredEntry entry;
+    private final long fetchedAt;
+
+    private Copy(@Nullable StoredEntry entry, long fetchedAt) {
+      this.entry = entry;
+      this.fetchedAt = fetchedAt;
+    }
+  }
+
+  private final Limits limits;
+  private final StoreClock clock;
+  private final Map<Key, Copy> copies = new ConcurrentHashMap<>();
+
+  NearCache(Limits limits, StoreClock clock) {
+    this.limits = limits;
+    this.clock = clock;
+  }
+
+  @Nullable StoredEntry find(Key key) {
+    Copy copy = copies.get(key);
+    if (copy == null || copy.entry == null) {
+      return null;
+    }
+    long now = clock.now();
+    return isYoung(copy, now) && now < copy.entry.refreshAt() ? copy.entry : null;
+  }
+
+  /**
+   * Announces a fetch, unless there is no room. A change meanwhile drops the claim, so that a slow
+   * fetch cannot bring back what this node has since overwritten.
+   */
+  @Nullable Copy claim(Key key) {
+    if (copies.size() >= limits.maxSize() && !copies.containsKey(key)) {
+      return null; // Copies age out soon, and hot keys are the first to ask for the room.
+    }
+    long now = clock.now();
+    // Fetches share a claim, or overlapping ones would displace each other's for ever.
+    return copies.compute(
+        key,
+        (k, old) ->
+            old != null && old.entry == null && isYoung(old, now) ? old : new Copy(null, now));
+  }
+
+  void fill(Key key, @Nullable Copy claim, @Nullable StoredEntry entry) {
+    if (claim != null && entry != null) {
+      copies.replace(key, claim, new Copy(entry, claim.fetchedAt));
+    } else if (claim != null) {
+      copies.remove(key, claim);
+    }
+  }
+
+  void drop(Key key) {
+    copies.remove(key);
+  }
+
+  void dropAll() {
+    copies.clear();
+  }
+
+  void dropOld() {
+    long now = clock.now();
+    copies.values().removeIf(copy -> !isYoung(copy, now));
+  }
+
+  @Override
+  public void entryUpdated(EntryEvent<Object, Object> event) {
+    if (event.getKey() instanceof byte[] key) {
+      drop(new Key(key));
+    }
+  }
+
+  @Override
+  public void entryRemoved(EntryEvent<Object, Object> event) {
+    entryUpdated(event);
+  }
+
+  @Override
+  public void entryEvicted(EntryEvent<Object, Object> event) {
+    entryUpdated(event);
+  }
+
+  @Override
+  public void mapCleared(MapEvent event) {
+    dropAll();
+  }
+
+  private boolean isYoung(Copy copy, long now) {
+    long age = now - copy.fetchedAt;
+    return age >= 0 && age < limits.maxAge();
+  }
+}

@@ -1,0 +1,189 @@
+package io.redcache.hazelcast.internal.codec;
+
+import static io.redcache.hazelcast.testing.Loopback.properties;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.redcache.hazelcast.internal.format.Key;
+import java.io.IOException;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.cache.CacheException;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.hibernate.cache.internal.BasicCacheKeyImplementation;
+import org.hibernate.cache.internal.CacheKeyImplementation;
+import org.hibernate.cache.internal.NaturalIdCacheKey;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.cache.interceptor.SimpleKey;
+
+class CodecsTest {
+  private final KeyPacker<Object> keys = codecs().keys("pages", Object.class);
+  private final ValuePacker<Object> values = codecs().values("pages", Object.class);
+
+  record Pair(Object first, Object second) implements Serializable {}
+
+  static Stream<Arguments> equalKeys() {
+    String text = "same";
+    LocalDate day = LocalDate.of(2020, 1, 2);
+    Set<String> roomy = new HashSet<>(1_000);
+    roomy.addAll(List.of("a", "b", "c"));
+    return Stream.of(
+        Arguments.of(new SimpleKey(text, text), new SimpleKey(text, copy(text))),
+        Arguments.of(new SimpleKey(day, day), new SimpleKey(day, LocalDate.of(2020, 1, 2))),
+        Arguments.of(new SimpleKey(List.of(1, 2), null), new SimpleKey(Arrays.asList(1, 2), null)),
+        Arguments.of(SimpleKey.EMPTY, new SimpleKey()),
+        Arguments.of(
+            new BasicCacheKeyImplementation(text, text, 7),
+            new BasicCacheKeyImplementation(copy(text), text, 7)),
+        Arguments.of(
+            new CacheKeyImplementation(new Object[] {text, 1L}, text, text, 7),
+            new CacheKeyImplementation(new Object[] {copy(text), 1L}, copy(text), text, 7)),
+        Arguments.of(
+            new NaturalIdCacheKey(text, text, null, 7),
+            new NaturalIdCacheKey(copy(text), text, null, 7)),
+        Arguments.of(Set.of("a", "b", "c"), roomy),
+        Arguments.of(roomy, new LinkedHashSet<>(List.of("c", "b", "a"))),
+        Arguments.of(Map.of("a", 1, "b", 2), new HashMap<>(Map.of("b", 2, "a", 1))),
+        Arguments.of(Collections.singletonList(text), Stream.of(text).toList()),
+        Arguments.of(
+            new Pair(List.of(new Pair(text, day)), Set.of(text)),
+            new Pair(
+                new ArrayList<>(List.of(new Pair(copy(text), day))), Collections.singleton(text))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("equalKeys")
+  void equalKeysHaveEqualBytesThatDecodeToTheKey(Object one, Object other) {
+    assertThat(one).isEqualTo(other);
+    Key packed = keys.pack(one);
+
+    assertThat(keys.pack(other)).isEqualTo(packed);
+    assertThat(keys.unpack(packed)).isEqualTo(one);
+    assertThat(keys.pack(keys.unpack(packed))).isEqualTo(packed);
+  }
+
+  @Test
+  void differentKeysHaveDifferentBytes() {
+    List<Object> distinct =
+        List.of(
+            1,
+            1L,
+            "1",
+            (short) 1,
+            '1',
+            "?",
+            "\uD800",
+            "\uD801",
+            "\uD83D\uDE00",
+            "",
+            List.of(1),
+            Set.of(1),
+            List.of(1, 2),
+            List.of(2, 1),
+            new SimpleKey(1, 2),
+            new BigDecimal("1.0"));
+
+    assertThat(distinct.stream().map(keys::pack)).doesNotHaveDuplicates();
+    assertThat(distinct.stream().map(keys::copy)).containsExactlyElementsOf(distinct);
+  }
+
+  @Test
+  void noTwoCallersShareAMutableValue() {
+    Payload packed = values.pack(new ArrayList<>(List.of("a")));
+    ((List<?>) values.unpack(packed)).clear();
+
+    assertThat(values.unpack(packed)).isEqualTo(List.of("a"));
+  }
+
+  @Test
+  void largeOrdinaryValuesPassTheLimits() {
+    Map<Integer, Set<Integer>> large = new HashMap<>();
+    IntStream.range(0, 50_000).forEach(n -> large.put(n, new HashSet<>(Set.of(n))));
+
+    assertThat(values.copy(large)).isEqualTo(large);
+    assertThat(values.copy(new long[100_000])).isEqualTo(new long[100_000]);
+  }
+
+  @Test
+  void aValuePastTheSizeLimitIsNeitherWrittenNorRead() {
+    ValuePacker<Object> small =
+        codecs("redcache.codec.max-bytes", "100").values("pages", Object.class);
+
+    assertThat(small.copy("x".repeat(99))).isEqualTo("x".repeat(99));
+    assertThatThrownBy(() -> small.pack("x".repeat(100)))
+        .isInstanceOf(CacheException.class)
+        .hasMessageContainingAll("'pages'", "101 bytes", "redcache.codec.max-bytes");
+    assertThatThrownBy(() -> small.read(values.pack("x".repeat(100)).bytes()))
+        .isInstanceOf(IOException.class);
+  }
+
+  @Test
+  void aValuePastTheDepthLimitIsNeitherWrittenNorRead() {
+    Object deep =
+        Stream.iterate((Object) "", inner -> new Pair(inner, null)).skip(80).findFirst().get();
+    byte[] written =
+        codecs("redcache.codec.max-depth", "100").values("pages", Object.class).pack(deep).bytes();
+
+    assertThatThrownBy(() -> values.pack(deep)).hasMessageContaining("redcache.codec.max-depth");
+    assertThatThrownBy(() -> values.read(written)).isInstanceOf(IOException.class);
+  }
+
+  @Test
+  void aClassThatTheFilterRejectsIsNeitherWrittenNorRead() {
+    ValuePacker<Object> strict =
+        codecs("redcache.codec.filter", "java.base/* ; !*").values("pages", Object.class);
+
+    assertThat(strict.copy(List.of(1))).isEqualTo(List.of(1));
+    assertThatThrownBy(() -> strict.pack(new Pair(1, 2)))
+        .hasMessageContainingAll("redcache.codec.filter rejects", Pair.class.getName());
+    assertThatThrownBy(() -> strict.read(values.pack(new Pair(1, 2)).bytes()))
+        .isInstanceOf(IOException.class);
+  }
+
+  @Test
+  void aFewBytesCannotClaimAHugeArray() {
+    byte[] stream = values.pack(new long[0]).bytes();
+    ByteBuffer.wrap(stream).putInt(stream.length - Integer.BYTES, Integer.MAX_VALUE - 8);
+
+    assertThatThrownBy(() -> values.read(stream)).hasMessageContaining("more array elements");
+  }
+
+  @Property(tries = 3_000)
+  void aDamagedPayloadGivesAValueOrAReason(
+      @ForAll @IntRange(max = 999) int at, @ForAll byte to, @ForAll boolean cut) {
+    byte[] whole = values.pack(new Pair(new HashMap<>(Map.of("a", 1L)), new int[] {1, 2})).bytes();
+    whole[at % whole.length] = to;
+    byte[] bytes = cut ? Arrays.copyOf(whole, at % whole.length) : whole;
+    try {
+      assertThat(values.unpack(values.read(bytes))).isNotNull();
+    } catch (IOException e) {
+      assertThat(e.getMessage()).isNotBlank();
+    }
+  }
+
+  private static Codecs codecs(Object... settings) {
+    return new Codecs(properties(settings), CodecsTest.class.getClassLoader());
+  }
+
+  private static String copy(String text) {
+    return String.valueOf(text.toCharArray());
+  }
+}

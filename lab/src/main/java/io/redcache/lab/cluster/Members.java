@@ -1,0 +1,83 @@
+package io.redcache.lab.cluster;
+
+import com.hazelcast.core.server.HazelcastMemberStarter;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import javax.cache.Cache;
+
+/** Two members on loopback, with only Hazelcast's jar and the API that its own JCache needs. */
+final class Members implements AutoCloseable {
+  private static final String XML =
+      """
+      <hazelcast xmlns="http://www.hazelcast.com/schema/config">
+        <cluster-name>%s</cluster-name>
+        <properties>
+          <property name="hazelcast.phone.home.enabled">false</property>
+          <property name="hazelcast.socket.bind.any">false</property>
+          <property name="hazelcast.wait.seconds.before.join">0</property>
+        </properties>
+        <network>
+          <port auto-increment="false">%d</port>
+          <interfaces enabled="true"><interface>127.0.0.1</interface></interfaces>
+          <join>
+            <auto-detection enabled="false"/>
+            <multicast enabled="false"/>
+            <tcp-ip enabled="true"><member>%s</member></tcp-ip>
+          </join>
+        </network>
+      </hazelcast>
+      """;
+
+  /** Where a client finds the cluster. */
+  record Address(String clusterName, String firstMember) {}
+
+  private final List<Child> running = new ArrayList<>();
+  private final Address address;
+
+  Members() throws IOException, URISyntaxException {
+    int firstPort;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      firstPort = free.getLocalPort();
+    }
+    address = new Address("lab-" + UUID.randomUUID(), "127.0.0.1:" + firstPort);
+    start(firstPort, "Members {size:1");
+    start(0, "Members {size:2");
+  }
+
+  Address address() {
+    return address;
+  }
+
+  @Override
+  public void close() {
+    running.forEach(Child::close);
+  }
+
+  private void start(int port, String joined) throws IOException, URISyntaxException {
+    Path file = Files.createTempFile("redcache-member", ".xml");
+    try {
+      Files.writeString(file, XML.formatted(address.clusterName(), port, address.firstMember()));
+      String jars = jar(HazelcastMemberStarter.class) + File.pathSeparator + jar(Cache.class);
+      Child member =
+          new Child(jars, "-Dhazelcast.config=" + file, HazelcastMemberStarter.class.getName());
+      running.add(member);
+      member.readAfter(joined);
+      member.readAfter(" is STARTED");
+      member.ignoreOutput();
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  private static Path jar(Class<?> member) throws URISyntaxException {
+    return Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+}
