@@ -22,6 +22,7 @@ public final class Connection {
   private final String description;
   private final long timeoutNanos;
   private final ClusterClock clock;
+  private final ExitWatch exit = new ExitWatch();
   private final Background background = new Background(Connection.class.getClassLoader());
 
   private volatile HazelcastInstance instance;
@@ -69,7 +70,7 @@ public final class Connection {
     stop(instance);
   }
 
-  /** Starts on a daemon thread, so that Hazelcast's threads are daemons and let the JVM exit. */
+  /** Starts on a daemon thread, so that most of Hazelcast's threads are daemons too. */
   private HazelcastInstance start() {
     CompletableFuture<HazelcastInstance> started = new CompletableFuture<>();
     FutureTask<?> starting = new FutureTask<>(() -> launch(started), null);
@@ -108,7 +109,9 @@ public final class Connection {
 
   private void supervise() {
     try {
-      if (isUp()) {
+      if (ExitWatch.covers(instance.getName()) && exit.hasApplicationEnded()) {
+        close();
+      } else if (isUp()) {
         clock.keepInStep(instance);
       } else if (target.isOurClient() && !closed) {
         reconnect();

@@ -14,7 +14,7 @@ record EmbeddedMember() implements Target {
 
   @Override
   public HazelcastInstance start() {
-    Config config = new Config();
+    Config config = new Config(ExitWatch.newInstanceName());
     config.setClusterName("redcache-" + UUID.randomUUID());
     config.setProperty("hazelcast.partition.count", PARTITIONS);
     Lockdown.apply(config::setProperty, config.getSerializationConfig());

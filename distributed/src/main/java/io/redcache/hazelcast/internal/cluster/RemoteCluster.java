@@ -17,6 +17,7 @@ record RemoteCluster(String name, List<String> addresses, Duration timeout) impl
   public HazelcastInstance start() {
     long millis = timeout.toMillis();
     ClientConfig config = new ClientConfig().setClusterName(name);
+    config.setInstanceName(ExitWatch.newInstanceName());
     Lockdown.apply(config::setProperty, config.getSerializationConfig());
     config.setProperty("hazelcast.client.invocation.timeout.seconds", "" + timeout.toSeconds());
     config.setProperty("hazelcast.client.heartbeat.timeout", "" + millis);
