@@ -76,6 +76,9 @@ public final class Source {
   }
 
   private void add(String key, String value) {
+    if (key.equals(ClusterKey.NEAR_CACHES.key()) && TimestampsRegion.isListed(value)) {
+      throw failure(key, TimestampsRegion.REASON + "; remove it, since a near cache can lag");
+    }
     if (Keys.isClusterKey(key)) {
       return;
     }

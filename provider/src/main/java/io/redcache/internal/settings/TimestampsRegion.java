@@ -1,6 +1,7 @@
 package io.redcache.internal.settings;
 
 import io.redcache.RedCacheConfiguration;
+import java.util.Arrays;
 import java.util.List;
 import javax.cache.expiry.EternalExpiryPolicy;
 
@@ -26,6 +27,12 @@ final class TimestampsRegion {
   static boolean isNamed(String cacheName) {
     return NAMES.stream()
         .anyMatch(name -> cacheName.equals(name) || cacheName.endsWith("." + name));
+  }
+
+  static boolean isListed(String cacheNames) {
+    return Arrays.stream(cacheNames.split(","))
+        .map(String::strip)
+        .anyMatch(TimestampsRegion::isNamed);
   }
 
   static boolean accepts(CacheKey key) {

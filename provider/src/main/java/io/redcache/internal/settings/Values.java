@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Parses values as people type them: in any letter case, and with spaces around them.
+ * Parses values as people type them: in any letter case, and with spaces or quotes around them.
  *
  * <p>Every parser refuses with an {@link IllegalArgumentException} whose message begins "expected"
  * and says what is accepted. The caller adds the source and the key.
@@ -38,6 +38,9 @@ public final class Values {
 
   /** Includes the no-break spaces that come with text copied from a web page. */
   private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
+
+  /** A habit from shell scripts and YAML, which a properties file would keep in the value. */
+  private static final Pattern QUOTED = Pattern.compile("^([\"'])(.*)\\1$");
 
   private static final String A_DURATION =
       "a duration with a unit (ms, s, m, h or d), such as 30s, 1.5h, 1h 30m or PT30S";
@@ -171,6 +174,7 @@ public final class Values {
   }
 
   private static String spaced(String text) {
-    return SPACES.matcher(text).replaceAll(" ").strip();
+    String value = SPACES.matcher(text).replaceAll(" ").strip();
+    return QUOTED.matcher(value).replaceFirst("$2").strip();
   }
 }

@@ -217,6 +217,9 @@ class SettingsTest {
           .isThrownBy(() -> settings("caches." + region + "." + setting))
           .withMessageContainingAll(region, "old rows");
     }
+    assertThatExceptionOfType(CacheException.class)
+        .isThrownBy(() -> settings("near-cache.caches=products," + region))
+        .withMessageContainingAll("redcache.near-cache.caches", "old rows");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> settings.applyTo(region, bare().setTimeToLive(ofMinutes(1))));
     assertThatIllegalArgumentException()

@@ -17,6 +17,8 @@ class ValuesTest {
         "30 s",
         " 30S\t",
         "30\u00a0s",
+        "\"30s\"",
+        "' 30s '",
         "PT30S",
         "pt30s",
         "30 Seconds",
@@ -49,6 +51,7 @@ class ValuesTest {
         "P1M",
         "1 month",
         "1m30",
+        "\"30s",
         "30s # short",
         "1:30"
       })
