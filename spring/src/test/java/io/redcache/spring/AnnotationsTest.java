@@ -124,6 +124,9 @@ class AnnotationsTest {
     @CacheEvict("products")
     public void evict(int id) {}
 
+    @CacheEvict(cacheNames = "products", allEntries = true)
+    public void evictAll() {}
+
     private static CompletableFuture<String> query() {
       CompletableFuture<String> result = answer.copy();
       callingTenants.add(String.valueOf(tenant.get()));
@@ -137,7 +140,8 @@ class AnnotationsTest {
     threads = Executors.newCachedThreadPool();
     context =
         Applications.starterWith(Catalog.class, TestClock.class)
-            .run("--redcache.caches.products.ttl=100s");
+            .run(
+                "--redcache.caches.products.ttl=100s", "--redcache.caches.products.max-stale=100s");
   }
 
   @AfterAll
@@ -158,19 +162,43 @@ class AnnotationsTest {
   void onlyTheRefresherCallsTheMethodOrWaits(Style style) throws Exception {
     cacheOldValueNearExpiry(style);
 
-    Future<String> refresher = callAndHold(style::read);
-    List<Future<String>> others =
-        Stream.generate(() -> threads.submit(style::read)).limit(16).toList();
+    assertOneRefreshWhileOthersRead(style);
+  }
 
-    for (Future<String> other : others) {
-      assertThat(other.get(60, SECONDS)).isEqualTo("old");
-    }
-    assertThat(refresher).isNotDone();
-    answer.complete("new");
-    assertThat(refresher.get(60, SECONDS)).isEqualTo("new");
-    nanos.addAndGet(SECONDS.toNanos(70));
-    assertThat(style.read()).isEqualTo("new");
-    assertThat(callingTenants).hasSize(1);
+  @ParameterizedTest
+  @EnumSource
+  void aStaleValueIsServedWhileOneCallerRefreshes(Style style) throws Exception {
+    cacheOldValueNearExpiry(style);
+    nanos.addAndGet(SECONDS.toNanos(20));
+
+    assertOneRefreshWhileOthersRead(style);
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = Mode.MATCH_ALL, names = "SYNC.*")
+  void evictingAllLeavesNoStaleValueAndBeatsItsRefresh(Style style) throws Exception {
+    cacheOldValueNearExpiry(style);
+    nanos.addAndGet(SECONDS.toNanos(20));
+    Future<String> refresher = callAndHold(style::read);
+
+    context.getBean(Catalog.class).evictAll();
+
+    assertThat(products().get(1)).isNull();
+    answer.complete("outdated");
+    assertThat(refresher.get(60, SECONDS)).isEqualTo("outdated");
+    assertThat(products().get(1)).isNull();
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = Mode.MATCH_ALL, names = "SYNC.*")
+  void evictingAllBeatsTheLoadOfAColdKey(Style style) throws Exception {
+    Future<String> loader = callAndHold(style::read);
+
+    context.getBean(Catalog.class).evictAll();
+    answer.complete("outdated");
+
+    assertThat(loader.get(60, SECONDS)).isEqualTo("outdated");
+    assertThat(products().get(1)).isNull();
   }
 
   @ParameterizedTest
@@ -277,6 +305,22 @@ class AnnotationsTest {
     assertThat(products().putIfAbsent("key", "other").get()).isSameAs(notSerializable);
     assertThat(products().evictIfPresent("key")).isTrue();
     assertThat(products().evictIfPresent("key")).isFalse();
+  }
+
+  private static void assertOneRefreshWhileOthersRead(Style style) throws Exception {
+    Future<String> refresher = callAndHold(style::read);
+    List<Future<String>> others =
+        Stream.generate(() -> threads.submit(style::read)).limit(16).toList();
+
+    for (Future<String> other : others) {
+      assertThat(other.get(60, SECONDS)).isEqualTo("old");
+    }
+    assertThat(refresher).isNotDone();
+    answer.complete("new");
+    assertThat(refresher.get(60, SECONDS)).isEqualTo("new");
+    nanos.addAndGet(SECONDS.toNanos(70));
+    assertThat(style.read()).isEqualTo("new");
+    assertThat(callingTenants).hasSize(1);
   }
 
   private static void cacheOldValueNearExpiry(Style style) {
