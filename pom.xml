@@ -341,6 +341,8 @@
       <properties>
         <lab.phase>process-classes</lab.phase>
         <lab.main>io.redcache.lab.shop.Shop</lab.main>
+        <!-- The optimizing compiler would take processors from the first case, and slow its responses. -->
+        <lab.jvm>-XX:TieredStopAtLevel=1 -Dslf4j.internal.verbosity=ERROR</lab.jvm>
       </properties>
     </profile>
     <profile>

@@ -68,6 +68,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- Spring needs it at run time, and the parent's "provided" would hide it. -->
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-webmvc</artifactId>
       <version>${spring-boot.version}</version>

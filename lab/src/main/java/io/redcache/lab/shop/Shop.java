@@ -10,7 +10,8 @@ import java.time.Duration;
 
 /** Counts a Spring Boot shop's queries and slow responses for each refresh of one hot product. */
 public final class Shop implements Program {
-  private static final Duration WARM_UP = Duration.ofSeconds(3);
+  private static final Duration WARM_UP_ROUND = Duration.ofSeconds(1);
+  private static final int MAX_WARM_UP_ROUNDS = 15;
 
   private final int clients;
   private final int refreshes;
@@ -52,13 +53,26 @@ public final class Shop implements Program {
     for (CacheProvider provider : CacheProvider.values()) {
       SlowDatabase database = new SlowDatabase(queryTime, ttl.dividedBy(8));
       try (ShopServer shop = new ShopServer(provider, ttl, database)) {
-        customers.visit(shop.product(0, false), WARM_UP, () -> false);
+        warmUp(customers, shop.product(0, false));
+        warmUp(customers, shop.product(0, true));
         passed &= measure(provider, false, shop.product(1, false), customers, database);
         passed &= measure(provider, true, shop.product(2, true), customers, database);
       }
     }
     System.out.printf("%n%s", table);
+    if (!passed) {
+      System.out.println("Other programs that keep the processors busy also make responses slow.");
+    }
     return passed;
+  }
+
+  /** Opens the connections and loads the classes, until a whole round has no slow response. */
+  private static void warmUp(Customers customers, URI page) throws Exception {
+    for (int round = 0; round < MAX_WARM_UP_ROUNDS; round++) {
+      if (customers.visit(page, WARM_UP_ROUND, () -> false).slow() == 0) {
+        return;
+      }
+    }
   }
 
   private boolean measure(
