@@ -43,7 +43,10 @@ final class AdaptiveWindow {
       return 0;
     }
     long scale = previous == null ? 0 : previous.lifetime().scale();
-    if (previous != null && attempt != null) {
+    if (scale == 0) {
+      // Nothing is known of the read rate yet, and too wide costs less than too narrow.
+      scale = Nanos.times(load, WIDEN);
+    } else if (previous != null && attempt != null) {
       if (attempt.isLate(now)) {
         scale = Nanos.times(scale, WIDEN);
       } else if (previous.expiresAt() - attempt.at() > AMPLE_LEAD * previous.lifetime().window()) {

@@ -52,6 +52,17 @@ class LoadTimingTest {
     assertThat(missesOnNewThread(cache, 96)).isTrue();
   }
 
+  @Test
+  void theFirstAdaptiveWindowIsTwiceAsWideAsTheLoadAloneAsks() {
+    Cache<String, String> cache = open(RefreshMode.ADAPTIVE);
+    assertThat(cache.get(KEY)).isNull();
+    at(1);
+    cache.put(KEY, "first");
+
+    assertThat(missesOnNewThread(cache, 1 + 79)).isFalse();
+    assertThat(missesOnNewThread(cache, 1 + 81)).isTrue();
+  }
+
   private Cache<String, String> open(RefreshMode mode) {
     return provider
         .getCacheManager()
