@@ -33,7 +33,7 @@ public final class Demo implements Program {
             options.duration("ttl", "2s", "50ms", "10m", "Lifetime of an entry"),
             options.duration("load", "100ms", "1ms", "1m", "Time that a load takes"),
             options.integer(
-                "pool", Backend.NO_POOL, 0, 10_000, "Backend connections, 0 for no limit"));
+                "pool", Backend.NO_POOL, 0, 10_000, "Backend connections, 0 for no limit (for a collapse, try 10 with --keys=20)"));
     int lifetimes = options.integer("lifetimes", 3, 1, 1_000, "Length of a get-then-put run");
     List<Contender> caches =
         options.choices("caches", "all", List.of(Contender.values()), "Caches to compare");
@@ -73,7 +73,7 @@ public final class Demo implements Program {
             results.get(0),
             workload.lengthOf(first.lifetimes()).toNanos(),
             workload + ", " + Options.nameOf(first.usage()))
-        .save(out, "stampede.svg");
+        .save(out, workload.pool() == Backend.NO_POOL ? "stampede.svg" : "collapse.svg");
     return true;
   }
 

@@ -97,6 +97,11 @@ record Series(Usage usage, List<Contender> contenders, int lifetimes) {
                 .formatted(report.contender().label(), report.traffic().unanswered()));
       }
     }
+    if (usage == Usage.NO_WRITE_BACK) {
+      notes.append(
+          "%nOne thread drops all that it loads: when it is elected, and when its next read misses too.%n"
+              .formatted());
+    }
     System.out.printf("%n### %s%n%n%s%s", title(), table, notes);
   }
 

@@ -35,8 +35,8 @@ final class MissChart {
     plot.scale("Age, as a share of the lifetime");
     String[] names = {
       "RED and CLASSIC_RED, threshold 0.75",
-      "ADAPTIVE, when a load takes 2% of the lifetime",
-      "ADAPTIVE, when it takes 30%",
+      "ADAPTIVE, after a first load of 2% of the lifetime",
+      "ADAPTIVE, after one of 30%",
       "OFF and BUSY_LOCK"
     };
     Colour[] colours = {Colour.BLUE, Colour.PURPLE, Colour.ORANGE, Colour.GREY};
