@@ -86,9 +86,13 @@ class RoundTripsTest {
 
   private RedCache<String, String> open(boolean idle) {
     var configuration =
-        Nodes.strings().setTimeToLive(Duration.ofSeconds(100)).setTimeSource(now::get).setRandomSource(() -> 0);
+        Nodes.strings()
+            .setTimeToLive(Duration.ofSeconds(100))
+            .setTimeSource(now::get)
+            .setRandomSource(() -> 0);
     if (idle) {
-      configuration.setExpiryPolicyFactory(AccessedExpiryPolicy.factoryOf(javax.cache.expiry.Duration.ONE_DAY));
+      configuration.setExpiryPolicyFactory(
+          AccessedExpiryPolicy.factoryOf(javax.cache.expiry.Duration.ONE_DAY));
     }
     Object member = recording(HazelcastInstance.class, Loopback.sharedMember());
     return nodes.cache(Loopback.properties("hazelcast.instance.itself", member), configuration);

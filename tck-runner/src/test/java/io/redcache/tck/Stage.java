@@ -13,8 +13,8 @@ import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.LauncherSessionListener;
 
 /**
- * Sets up what the system property {@code tck.subject} names. The TCK tests the default provider and
- * insists that there is only one, so the other two on the class path are hidden from it.
+ * Sets up what the system property {@code tck.subject} names. The TCK tests the default provider
+ * and insists that there is only one, so the other two on the class path are hidden from it.
  */
 public final class Stage implements LauncherSessionListener {
   private static final String REGISTRATION = "META-INF/services/" + CachingProvider.class.getName();

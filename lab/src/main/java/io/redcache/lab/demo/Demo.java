@@ -33,7 +33,11 @@ public final class Demo implements Program {
             options.duration("ttl", "2s", "50ms", "10m", "Lifetime of an entry"),
             options.duration("load", "100ms", "1ms", "1m", "Time that a load takes"),
             options.integer(
-                "pool", Backend.NO_POOL, 0, 10_000, "Backend connections, 0 for no limit (for a collapse, try 10 with --keys=20)"));
+                "pool",
+                Backend.NO_POOL,
+                0,
+                10_000,
+                "Backend connections, 0 for no limit (for a collapse, try 10 with --keys=20)"));
     int lifetimes = options.integer("lifetimes", 3, 1, 1_000, "Length of a get-then-put run");
     List<Contender> caches =
         options.choices("caches", "all", List.of(Contender.values()), "Caches to compare");

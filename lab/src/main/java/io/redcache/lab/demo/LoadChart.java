@@ -46,7 +46,9 @@ final class LoadChart {
       Plot plot = new Plot(figure, LEFT, top, STRIP, time, new Axis(peak, peak, ""));
       drawColumns(plot, report.concurrency(), (double) end / COLUMNS, colour);
       if (row == reports.size() - 1) {
-        plot.scale("Time since the cache was filled. Requests arrive for %.1f s.".formatted(lengthNanos / 1e9));
+        plot.scale(
+            "Time since the cache was filled. Requests arrive for %.1f s."
+                .formatted(lengthNanos / 1e9));
       }
     }
     return figure;
