@@ -9,7 +9,6 @@ import io.redcache.internal.time.Background;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One cache's name, settings, store and statistics, and whether it is still open. */
@@ -22,7 +21,7 @@ public final class CacheContext<K, V> {
   private final Statistics statistics;
   private final Background background;
   private final RandomSource random;
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile boolean closed;
 
   public CacheContext(
       String name,
@@ -64,16 +63,18 @@ public final class CacheContext<K, V> {
   }
 
   public boolean isClosed() {
-    return closed.get();
+    return closed;
   }
 
   /** Returns true to the one caller that must release the cache's resources. */
-  public boolean markClosed() {
-    return closed.compareAndSet(false, true);
+  public synchronized boolean markClosed() {
+    boolean wasOpen = !closed;
+    closed = true;
+    return wasOpen;
   }
 
   public void checkOpen() {
-    if (closed.get()) {
+    if (closed) {
       throw new IllegalStateException(about("it is closed; get a new one from a CacheManager"));
     }
   }

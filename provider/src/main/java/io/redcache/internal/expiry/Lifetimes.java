@@ -85,6 +85,12 @@ public final class Lifetimes<K, V> {
     return new Entry(write.packed(), now, lifetime(length, scale, load, own), load);
   }
 
+  /** The entry for a put that answers no miss, in a cache that {@link #ignoresOldEntry}. */
+  public Entry overwriting(@Nullable Entry old, Object packed, long now) {
+    long load = old != null && old.isLive(now) ? old.loadNanos() : 0;
+    return new Entry(packed, now, lifetime(shorten(expiry.forCreation()), 0, load, null), load);
+  }
+
   private long length(Write<K, V> write, @Nullable EntrySettings own) {
     if (own != null && own.getTimeToLive().isPresent()) {
       return Nanos.of(own.getTimeToLive().get());

@@ -56,13 +56,11 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
 
   @Override
   public @Nullable V get(K key) {
-    long started = statistics.getTime().start();
-    V value = getFresh(key);
-    if (value == null) {
-      Engine.Loader<K, V> loader = engine.readThrough;
-      value =
-          loader == null ? engine.plainReads.get(key) : engine.loadingReads.get(key, loader.one());
+    if (!statistics.isEnabled()) {
+      return read(key, false);
     }
+    long started = statistics.getTime().start();
+    V value = read(key, true);
     statistics.getTime().stop(started, 1);
     return value;
   }
@@ -71,7 +69,7 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
   public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader) {
     context.checkPresent("loader", loader);
     long started = statistics.getTime().start();
-    V value = getFresh(key);
+    V value = getFresh(key, true);
     if (value == null) {
       value = engine.loadingReads.get(key, Source.single(loader));
     }
@@ -106,7 +104,7 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
 
   @Override
   public CompletableFuture<@Nullable V> getAsync(K key) {
-    V value = getFresh(key);
+    V value = getFresh(key, true);
     Engine.Loader<K, V> loader = engine.readThrough;
     if (value == null && loader != null) {
       return engine.asyncReads.get(key, loader.one());
@@ -118,7 +116,7 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
   public CompletableFuture<@Nullable V> getAsync(
       K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader) {
     context.checkPresent("loader", loader);
-    V value = getFresh(key);
+    V value = getFresh(key, true);
     return value != null
         ? CompletableFuture.completedFuture(value)
         : engine.asyncReads.get(key, Source.async(loader));
@@ -356,15 +354,26 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
     return present.setManagementEnabled(beans.isManagementEnabled()).readOnlyCopy();
   }
 
+  private @Nullable V read(K key, boolean counted) {
+    V value = getFresh(key, counted);
+    if (value != null) {
+      return value;
+    }
+    Engine.Loader<K, V> loader = engine.readThrough;
+    return loader == null ? engine.plainReads.get(key) : engine.loadingReads.get(key, loader.one());
+  }
+
   /** The short path. A key of the wrong type cannot hit, so only a miss needs to check it. */
-  private @Nullable V getFresh(K key) {
+  private @Nullable V getFresh(K key, boolean counted) {
     context.checkOpen();
     Object packed = hasShortPath && key != null ? store.getFresh(key) : null;
     if (packed == null) {
       context.checkKey(key);
       return null;
     }
-    statistics.countHit();
+    if (counted) {
+      statistics.countHit();
+    }
     return values.unpack(packed);
   }
 

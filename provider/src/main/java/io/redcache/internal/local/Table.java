@@ -30,11 +30,15 @@ final class Table implements Iterable<Node> {
   private static final int GOLDEN_RATIO = 0x9E3779B9;
   private static final Node TOMBSTONE = new Node(new Object(), 0);
   private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Node[].class);
+  private static final VarHandle ARRAY = MethodHandles.arrayElementVarHandle(Node[][].class);
 
   private final Segment[] segments = new Segment[1 << SEGMENT_BITS];
 
+  /** Each segment's slots, kept here so that a hit need not visit the segment. */
+  private final Node[][] arrays = new Node[1 << SEGMENT_BITS][MIN_SLOTS];
+
   Table() {
-    Arrays.setAll(segments, i -> new Segment());
+    Arrays.setAll(segments, Segment::new);
   }
 
   /** Spreads a key's hash into the high bits, which choose the segment and then the slot. */
@@ -43,8 +47,7 @@ final class Table implements Iterable<Node> {
   }
 
   @Nullable Node find(Object key) {
-    int hash = hash(key);
-    return segment(hash).find(key, hash);
+    return find(key, hash(key));
   }
 
   /** Adds a node unless its key has one, and says whether it did. */
@@ -62,8 +65,37 @@ final class Table implements Iterable<Node> {
     return Arrays.stream(segments).flatMap(segment -> segment.snapshot().stream()).iterator();
   }
 
+  private @Nullable Node find(Object key, int hash) {
+    Node[] array = (Node[]) ARRAY.getVolatile(arrays, segmentIndex(hash));
+    int index = home(hash, array);
+    Node first = (Node) SLOT.getVolatile(array, index);
+    // Most hits end here, and without a loop the compiler inlines this into the caller.
+    return first != null && matches(first, key, hash) ? first : search(key, hash, array, index);
+  }
+
+  private @Nullable Node search(Object key, int hash, Node[] array, int home) {
+    int index = home;
+    for (int probes = 1; probes < MAX_PROBES && SLOT.getVolatile(array, index) != null; probes++) {
+      index = next(index, array);
+      Node node = (Node) SLOT.getVolatile(array, index);
+      if (node != null && matches(node, key, hash)) {
+        return node;
+      }
+    }
+    Map<Object, Node> rest = segment(hash).overflow;
+    return rest == null ? null : rest.get(key);
+  }
+
+  private static boolean matches(Node node, Object key, int hash) {
+    return node.key == key || (node.hash == hash && node != TOMBSTONE && key.equals(node.key));
+  }
+
   private Segment segment(int hash) {
-    return segments[hash >>> (Integer.SIZE - SEGMENT_BITS)];
+    return segments[segmentIndex(hash)];
+  }
+
+  private static int segmentIndex(int hash) {
+    return hash >>> (Integer.SIZE - SEGMENT_BITS);
   }
 
   private static int home(int hash, Node[] slots) {
@@ -71,41 +103,18 @@ final class Table implements Iterable<Node> {
   }
 
   private static int next(int index, Node[] slots) {
-    return index + 1 == slots.length ? 0 : index + 1;
+    return (index + 1) & (slots.length - 1);
   }
 
-  private static final class Segment {
+  private final class Segment {
+    private final int number;
     private final ReentrantLock lock = new ReentrantLock();
-    private volatile Node[] slots = new Node[MIN_SLOTS];
     private volatile @Nullable Map<Object, Node> overflow;
     private int nodes;
     private int tombstones;
 
-    @Nullable Node find(Object key, int hash) {
-      Node[] array = slots;
-      int index = home(hash, array);
-      Node first = (Node) SLOT.getVolatile(array, index);
-      // Most hits end here, and without a loop the compiler inlines this into the caller.
-      return first != null && matches(first, key, hash) ? first : search(key, hash, array, index);
-    }
-
-    private @Nullable Node search(Object key, int hash, Node[] array, int home) {
-      int index = home;
-      for (int probes = 1;
-          probes < MAX_PROBES && SLOT.getVolatile(array, index) != null;
-          probes++) {
-        index = next(index, array);
-        Node node = (Node) SLOT.getVolatile(array, index);
-        if (node != null && matches(node, key, hash)) {
-          return node;
-        }
-      }
-      Map<Object, Node> rest = overflow;
-      return rest == null ? null : rest.get(key);
-    }
-
-    private static boolean matches(Node node, Object key, int hash) {
-      return node.key == key || (node.hash == hash && node != TOMBSTONE && key.equals(node.key));
+    Segment(int number) {
+      this.number = number;
     }
 
     boolean add(Node node) {
@@ -114,10 +123,10 @@ final class Table implements Iterable<Node> {
         if (find(node.key, node.hash) != null) {
           return false;
         }
-        if (3L * (nodes + tombstones + 1) > 2L * slots.length) {
+        if (3L * (nodes + tombstones + 1) > 2L * arrays[number].length) {
           rebuild();
         }
-        place(node, slots);
+        place(node, arrays[number]);
         return true;
       } finally {
         lock.unlock();
@@ -127,7 +136,7 @@ final class Table implements Iterable<Node> {
     void remove(Node node) {
       lock.lock();
       try {
-        Node[] array = slots;
+        Node[] array = arrays[number];
         int index = home(node.hash, array);
         for (int probes = 0; probes < MAX_PROBES && array[index] != null; probes++) {
           if (array[index] == node) {
@@ -150,7 +159,7 @@ final class Table implements Iterable<Node> {
       try {
         Map<Object, Node> rest = overflow;
         List<Node> all = rest == null ? new ArrayList<>(nodes) : new ArrayList<>(rest.values());
-        for (Node node : slots) {
+        for (Node node : arrays[number]) {
           if (node != null && node != TOMBSTONE) {
             all.add(node);
           }
@@ -174,17 +183,28 @@ final class Table implements Iterable<Node> {
       }
     }
 
-    /** Moves the nodes to an array that they fill to two fifths. */
+    /**
+     * Moves the nodes to an array that they fill to four sevenths at most. Those at home go first,
+     * and stay at home when the array doubles. They are the earliest keys, which tend to be the
+     * hottest.
+     */
     private void rebuild() {
-      Node[] fresh = new Node[Math.max(MIN_SLOTS, nodes / 2 * 5 + 5)];
+      Node[] old = arrays[number];
+      Node[] fresh = new Node[Math.max(MIN_SLOTS, 2 * Integer.highestOneBit(nodes / 4 * 7 + 7))];
       nodes = 0;
       tombstones = 0;
-      for (Node node : slots) {
-        if (node != null && node != TOMBSTONE) {
-          place(node, fresh);
+      move(old, fresh, true);
+      move(old, fresh, false);
+      ARRAY.setVolatile(arrays, number, fresh);
+    }
+
+    private void move(Node[] from, Node[] to, boolean thoseAtHome) {
+      for (int index = 0; index < from.length; index++) {
+        Node node = from[index];
+        if (node != null && node != TOMBSTONE && (home(node.hash, from) == index) == thoseAtHome) {
+          place(node, to);
         }
       }
-      slots = fresh;
     }
 
     private void place(Node node, Node[] array) {

@@ -82,10 +82,12 @@ public final class Pipeline<K, V> {
   }
 
   void put(K key, V value, Object packed) {
-    // In a cluster this saves the lock and the read. A refresher's put needs the old load time.
-    boolean blind =
-        putsIgnoreOldEntry && listeners.isEmpty() && !refreshing.misses().awaitsPut(key);
-    try (Slot slot = blind ? store.overwrite(key) : store.lock(key)) {
+    // A refresher's put needs the old entry, for its load time.
+    if (putsIgnoreOldEntry && listeners.isEmpty() && !refreshing.misses().awaitsPut(key)) {
+      overwrite(key, packed);
+      return;
+    }
+    try (Slot slot = store.lock(key)) {
       Edit<K, V> edit = begin(key, slot);
       edit.store(Action.PUT, value, packed);
       writer.write(edit);
@@ -110,9 +112,8 @@ public final class Pipeline<K, V> {
     Attempt answered = refreshing.misses().answer(edit.key, before);
     long now = edit.tookTime ? store.now() : edit.now;
     Entry after = entryFor(edit, answered, now);
-    boolean wasLive = before != null && before.isLive(edit.now);
     boolean bornExpired = after != null && after.lifetime().length() == 0;
-    if (bornExpired && !wasLive) {
+    if (bornExpired && (before == null || !before.isLive(edit.now))) {
       after = null;
     }
 
@@ -123,16 +124,34 @@ public final class Pipeline<K, V> {
     }
     refreshing.elections().written(edit.key);
 
-    if (statistics.isEnabled()) {
-      boolean hadValue = before != null && before.value() != null;
-      statistics.add(Counter.EXPIRATIONS, (hadValue && !wasLive) || expired != null ? 1 : 0);
-      statistics.add(Counter.PUTS, after != null && edit.action != Action.LOAD ? 1 : 0);
-      statistics.add(Counter.REMOVALS, wasLive && edit.action == Action.REMOVE ? 1 : 0);
-    }
+    count(edit.action, before, after, edit.now);
     if (!listeners.isEmpty()) {
       List<Change> changes = Change.between(before, after, edit.now);
       changes.addAll(Change.between(expired, null, now));
       listeners.fire(edit.key, changes);
+    }
+  }
+
+  /** A put with nothing to decide and nobody to tell. In a cluster it saves a lock and a read. */
+  private void overwrite(K key, Object packed) {
+    try (Slot slot = store.overwrite(key)) {
+      long now = store.now();
+      Entry before = slot.entry();
+      Entry after = lifetimes.overwriting(before, packed, now);
+      slot.write(after, now);
+      refreshing.elections().written(key);
+      count(Action.PUT, before, after, now);
+    }
+  }
+
+  private void count(Action action, @Nullable Entry before, @Nullable Entry after, long now) {
+    if (statistics.isEnabled()) {
+      boolean wasLive = before != null && before.isLive(now);
+      boolean hadExpired = before != null && before.value() != null && !wasLive;
+      boolean bornExpired = after != null && after.lifetime().length() == 0;
+      statistics.add(Counter.EXPIRATIONS, hadExpired || bornExpired ? 1 : 0);
+      statistics.add(Counter.PUTS, after != null && action != Action.LOAD ? 1 : 0);
+      statistics.add(Counter.REMOVALS, wasLive && action == Action.REMOVE ? 1 : 0);
     }
   }
 
