@@ -63,6 +63,8 @@ public class Operations {
       keys[step] = distinct[rank];
       values[step] = contents[rank];
     }
+    // Hits never cause a collection, so entries would stay scattered among the garbage of the fill.
+    System.gc();
   }
 
   /** Fails the run if reads could have missed. */
