@@ -55,7 +55,8 @@ class AdaptiveTest extends ContractFixture {
       leads.add(leadOfNextRefresh());
     }
 
-    assertThat(leads.get(0)).isCloseTo(5 * 0.25 * 8, within(0.11));
+    // Five scales, which began at twice the load and then doubled three times.
+    assertThat(leads.get(0)).isCloseTo(5 * (2 * 0.25) * 8, within(0.11));
     assertThat(leads.get(1) / leads.get(0)).isCloseTo(0.9, within(0.02));
     assertThat(leads.get(2) / leads.get(1)).isCloseTo(0.9, within(0.02));
     assertThat(statistics().getLateRefreshes()).isEqualTo(3);
@@ -71,7 +72,7 @@ class AdaptiveTest extends ContractFixture {
     assertThat(read()).isEqualTo(NEW);
 
     for (int refresh = 0; refresh < 3; refresh++) {
-      assertThat(leadOfNextRefresh()).isCloseTo(3 * 2, within(0.11));
+      assertThat(leadOfNextRefresh()).isCloseTo(3 * (2 * 1) * 2, within(0.11));
     }
   }
 
