@@ -2,13 +2,10 @@ package io.redcache.hazelcast;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.map.IMap;
 import io.redcache.RedCache;
 import io.redcache.hazelcast.testing.Heard;
-import io.redcache.hazelcast.testing.Loopback;
 import io.redcache.hazelcast.testing.Nodes;
-import java.lang.reflect.Proxy;
+import io.redcache.hazelcast.testing.Tap;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,20 +91,6 @@ class RoundTripsTest {
       configuration.setExpiryPolicyFactory(
           AccessedExpiryPolicy.factoryOf(javax.cache.expiry.Duration.ONE_DAY));
     }
-    Object member = recording(HazelcastInstance.class, Loopback.sharedMember());
-    return nodes.cache(Loopback.properties("hazelcast.instance.itself", member), configuration);
-  }
-
-  private Object recording(Class<?> type, Object target) {
-    return Proxy.newProxyInstance(
-        getClass().getClassLoader(),
-        new Class<?>[] {type},
-        (proxy, method, arguments) -> {
-          if (type == IMap.class) {
-            requests.get().add(method.getName());
-          }
-          Object result = method.invoke(target, arguments);
-          return result instanceof IMap ? recording(IMap.class, result) : result;
-        });
+    return nodes.cache(Tap.onMember(request -> requests.get().add(request)), configuration);
   }
 }

@@ -7,19 +7,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.hazelcast.config.InMemoryFormat;
+import com.hazelcast.config.MapConfig;
 import com.hazelcast.map.IMap;
 import io.redcache.RedCache;
+import io.redcache.hazelcast.testing.Heard;
 import io.redcache.hazelcast.testing.Loopback;
 import io.redcache.hazelcast.testing.Nodes;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
@@ -94,11 +98,12 @@ class StoredDataTest {
     assertThat(cache.get("k")).isEqualTo("repaired");
   }
 
-  @Test
-  void aLoadRepairsAnUnreadableEntryPastAForeignLeaseAndARemovalDeletesOne() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLoadRepairsAnUnreadableEntryPastAForeignLeaseAndARemovalDeletesOne(boolean text) {
     RedCache<String, String> cache = nodes.onClient(strings());
     entries().set(KEY, new Foreign());
-    map("redcache-leases").set(KEY, "foreign");
+    nodes.map("redcache-leases").set(KEY, text ? "foreign" : new Foreign());
 
     assertThat(cache.get("k", key -> "loaded")).isEqualTo("loaded");
     assertThat(cache.get("k")).isEqualTo("loaded");
@@ -178,10 +183,55 @@ class StoredDataTest {
                     .isEqualTo("v"));
 
     assertThat(warnings).isNotEmpty().allMatch(text -> text.contains("new redcache.namespace"));
-    assertThat(List.of(entries().getName(), map("redcache-leases").getName()))
+    assertThat(List.of(entries().getName(), nodes.map("redcache-leases").getName()))
         .extracting(
             name -> Loopback.sharedMember().getConfig().findMapConfig(name).getBackupCount())
         .containsOnly(2);
+  }
+
+  @Test
+  void aSizeLimitThatComesTooLateForTheMembersIsAWarning() {
+    Cache<String, String> unbounded = nodes.onMember(strings());
+    IntStream.range(0, 600).forEach(n -> unbounded.put("k" + n, "v"));
+
+    List<String> warnings =
+        warningsOf(
+            () -> {
+              RedCache<String, String> bounded = nodes.onMember(strings().setMaximumSize(300));
+              bounded.put("k", "v");
+              bounded.cleanUp();
+            });
+
+    assertThat(warnings).singleElement().asString().contains("300", "new redcache.namespace");
+  }
+
+  @Test
+  void membersMayKeepTheMapsAsObjects() {
+    for (String prefix : List.of("redcache", "redcache-leases")) {
+      Loopback.sharedMember()
+          .getConfig()
+          .addMapConfig(
+              new MapConfig(nodes.mapName(prefix)).setInMemoryFormat(InMemoryFormat.OBJECT));
+    }
+    RedCache<String, String> cache = nodes.onClient(strings());
+    cache.put("k", "v");
+    cache.remove("k");
+    assertThat(cache.get("k")).isNull();
+
+    assertThat(cache.getAsync("k", key -> CompletableFuture.failedFuture(new IOException())))
+        .failsWithin(Duration.ofSeconds(30));
+    assertThat(cache.get("k", key -> "loaded")).isEqualTo("loaded");
+  }
+
+  @Test
+  void aNodeThatCanReadAnEntryHearsOfItsRemovalByOneThatCannot() {
+    Cache<String, String> cache = nodes.onMember(strings());
+    List<String> heard = Heard.on(cache);
+    cache.put("k", "v");
+
+    nodes.onMember(configuration(String.class, Long.class)).remove("k");
+
+    eventually(() -> assertThat(heard).containsExactly("CREATED k v", "REMOVED k v"));
   }
 
   @Test
@@ -193,19 +243,16 @@ class StoredDataTest {
     eventually(() -> assertThat(cache.get("k")).isNull());
 
     assertThat(entries().getEntryView(KEY).getTtl()).isBetween(540_000L, 604_000L);
-    assertThat(map("redcache-leases").getEntryView(KEY).getTtl()).isBetween(500_000L, 604_000L);
+    assertThat(nodes.map("redcache-leases").getEntryView(KEY).getTtl())
+        .isBetween(500_000L, 604_000L);
   }
 
   private IMap<Object, Object> entries() {
-    return map("redcache");
-  }
-
-  private IMap<Object, Object> map(String prefix) {
-    return Loopback.sharedMember().getMap(prefix + ":" + nodes.namespace() + ":" + Nodes.CACHE);
+    return nodes.map("redcache");
   }
 
   private static List<String> warningsOf(Runnable action) {
-    List<String> messages = new ArrayList<>();
+    List<String> messages = new CopyOnWriteArrayList<>();
     Logger logger = Logger.getLogger("io.redcache");
     logger.setFilter(
         record -> {

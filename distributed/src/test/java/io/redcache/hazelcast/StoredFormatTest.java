@@ -75,8 +75,10 @@ class StoredFormatTest {
     Lease lease = new Lease(0x2122232425262728L, Lease.Holder.BACKOFF, 1_050 * SECOND, true, 3);
     LeaseRecord expected = new LeaseRecord(lease, 0x0102030405060708L, 42);
 
-    assertThat(LeaseRecord.decode(bytes("lease"))).isEqualTo(expected);
-    assertThat(expected.encode()).isEqualTo(bytes("lease"));
+    String stored = FIXTURE.getProperty("lease").replace(" ", "");
+
+    assertThat(LeaseRecord.decode(stored)).isEqualTo(expected);
+    assertThat(expected.toText()).isEqualTo(stored);
   }
 
   @Test
@@ -86,6 +88,10 @@ class StoredFormatTest {
     Map.of(
             "key",
             "home",
+            "emoji",
+            "\u00E9\uD83D\uDE00",
+            "half-a-pair",
+            "\uD83D",
             "integer",
             -2,
             "long",

@@ -8,13 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RefreshMode;
-import io.redcache.hazelcast.testing.Loopback;
 import io.redcache.hazelcast.testing.Nodes;
 import io.redcache.hazelcast.testing.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -115,8 +113,8 @@ class TwoNodesTest {
           other.cleanUp();
         }
         default -> {
-          eventually(() -> assertThat(map("redcache-leases").isEmpty()).isTrue());
-          map("redcache").clear(); // An eviction, too, takes the entry and nothing else.
+          eventually(() -> assertThat(nodes.map("redcache-leases").isEmpty()).isTrue());
+          nodes.map("redcache").clear(); // An eviction, too, takes the entry and nothing else.
         }
       }
     }
@@ -137,6 +135,19 @@ class TwoNodesTest {
     assertThat(one.containsKey("k")).isTrue();
     at(190);
     assertThat(one.containsKey("k")).isFalse();
+  }
+
+  @Test
+  void aReadKeepsAnIdleEntryAliveThatAnotherNodeHasLocked() {
+    open(configuration().setExpiryPolicyFactory(AccessedExpiryPolicy.factoryOf(LIFETIME)));
+    one.put("k", "v");
+    at(90);
+
+    one.invoke("k", (entry, arguments) -> Waits.onNewThread(() -> other.get("k")).join());
+    other.cleanUp();
+
+    at(180);
+    eventually(() -> assertThat(one.containsKey("k")).isTrue());
   }
 
   @Test
@@ -205,10 +216,6 @@ class TwoNodesTest {
 
   private void at(long seconds) {
     now.set(SECONDS.toNanos(seconds));
-  }
-
-  private Map<?, ?> map(String prefix) {
-    return Loopback.sharedMember().getMap(prefix + ":" + nodes.namespace() + ":" + Nodes.CACHE);
   }
 
   private static String result(CompletableFuture<String> future) {

@@ -1,5 +1,6 @@
 package io.redcache.hazelcast.testing;
 
+import com.hazelcast.map.IMap;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.hazelcast.DistributedRedCachingProvider;
@@ -67,6 +68,15 @@ public final class Nodes implements AfterEachCallback {
   public <K, V> RedCache<K, V> onClient(
       RedCacheConfiguration<K, V> configuration, Object... pairs) {
     return cache(Loopback.shared().client(pairs), configuration);
+  }
+
+  /** One of the cache's two maps on the shared member, by the first part of its name. */
+  public IMap<Object, Object> map(String prefix) {
+    return Loopback.sharedMember().getMap(mapName(prefix));
+  }
+
+  public String mapName(String prefix) {
+    return prefix + ":" + namespace + ":" + CACHE;
   }
 
   @Override

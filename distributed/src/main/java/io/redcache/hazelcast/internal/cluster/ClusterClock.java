@@ -5,9 +5,11 @@ import static io.redcache.internal.time.Nanos.SECOND;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.hazelcast.cluster.Member;
+import com.hazelcast.config.TopicConfig;
 import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
+import com.hazelcast.partition.strategy.StringPartitioningStrategy;
 import com.hazelcast.topic.ITopic;
 import io.redcache.hazelcast.internal.format.Names;
 import java.util.UUID;
@@ -106,7 +108,7 @@ final class ClusterClock {
   }
 
   private Sample bestSample(HazelcastInstance instance) {
-    ITopic<Long> topic = instance.getTopic(Names.CLOCK);
+    ITopic<Long> topic = topicOf(instance);
     AtomicReference<Ping> pending = new AtomicReference<>(newPing());
     // Subscribed only for now, or every node would hear every other node's pings.
     UUID subscription =
@@ -135,6 +137,18 @@ final class ClusterClock {
     } finally {
       topic.removeMessageListener(subscription);
     }
+  }
+
+  /** A member stamps its own messages, unless the topic was set to global order before its use. */
+  private ITopic<Long> topicOf(HazelcastInstance instance) {
+    if (!(instance.getLocalEndpoint() instanceof Member)) {
+      return instance.getTopic(Names.CLOCK);
+    }
+    if (keeper == null) {
+      String name = StringPartitioningStrategy.getBaseName(Names.ORDERED_CLOCK);
+      instance.getConfig().addTopicConfig(new TopicConfig(name).setGlobalOrderingEnabled(true));
+    }
+    return instance.getTopic(Names.ORDERED_CLOCK);
   }
 
   private static Ping newPing() {

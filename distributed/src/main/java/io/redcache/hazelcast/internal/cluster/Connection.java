@@ -22,6 +22,7 @@ public final class Connection {
   private final String description;
   private final long timeoutNanos;
   private final ClusterClock clock;
+  private final boolean endsWithApplication;
   private final ExitWatch exit = new ExitWatch();
   private final Background background = new Background(Connection.class.getClassLoader());
 
@@ -36,6 +37,8 @@ public final class Connection {
     clock = new ClusterClock(timeoutNanos);
     try {
       instance = start();
+      // Asked only now, because a client that has stopped refuses to give its name.
+      endsWithApplication = ExitWatch.covers(instance.getName());
     } catch (RuntimeException e) {
       background.close();
       throw e;
@@ -109,7 +112,7 @@ public final class Connection {
 
   private void supervise() {
     try {
-      if (ExitWatch.covers(instance.getName()) && exit.hasApplicationEnded()) {
+      if (endsWithApplication && exit.hasApplicationEnded()) {
         close();
       } else if (isUp()) {
         clock.keepInStep(instance);

@@ -24,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
@@ -70,14 +71,16 @@ public final class SharedMap {
   }
 
   public @Nullable Object read(Key key) {
-    return call(
-        map -> {
-          try {
-            return map.get(key.bytes());
-          } catch (HazelcastSerializationException e) {
-            return FOREIGN;
-          }
-        });
+    return call(map -> orForeign(() -> map.get(key.bytes())));
+  }
+
+  /** Gets something that Hazelcast deserializes on the way, or {@link #FOREIGN} if it cannot. */
+  public static @Nullable Object orForeign(Supplier<@Nullable Object> value) {
+    try {
+      return value.get();
+    } catch (HazelcastSerializationException e) {
+      return FOREIGN;
+    }
   }
 
   /** Reads several keys with one request to each member. Absent ones are left out. */
@@ -185,6 +188,11 @@ public final class SharedMap {
     }
   }
 
+  /** Whether an interrupt made a call fail. Its request may still be under way. */
+  public static boolean isInterruption(RuntimeException e) {
+    return isCausedBy(e, InterruptedException.class);
+  }
+
   private <T extends @Nullable Object> T invoke(
       Function<IMap<byte[], Object>, T> operation, long patience) {
     boolean interrupted = false;
@@ -197,7 +205,7 @@ public final class SharedMap {
         } catch (CacheException e) {
           throw e;
         } catch (RuntimeException e) {
-          if (patience > 0 && isCausedBy(e, InterruptedException.class)) {
+          if (patience > 0 && isInterruption(e)) {
             interrupted = true;
             attempt = -1;
             continue;

@@ -10,6 +10,7 @@ import java.io.ObjectStreamClass;
 import java.io.OutputStream;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,6 +47,20 @@ final class CanonicalStream extends ObjectOutputStream {
 
   private record Part(Class<?> type, Object identity) {}
 
+  /** Compares arrays by their contents, however they are nested. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Elements(Object[] array) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Elements that && Arrays.deepEquals(array, that.array);
+    }
+
+    @Override
+    public int hashCode() {
+      return Arrays.deepHashCode(array);
+    }
+  }
+
   private CanonicalStream(OutputStream out) throws IOException {
     super(out);
     enableReplaceObject(true);
@@ -61,13 +76,24 @@ final class CanonicalStream extends ObjectOutputStream {
 
   @Override
   protected Object replaceObject(Object object) throws IOException {
+    if (object instanceof String text) {
+      // The stream writes the names of enum constants, which are interned, without asking us.
+      return text.intern();
+    }
     boolean proxy = object.getClass().getName().equals(IMMUTABLE_COLLECTION_PROXY);
     Object part = standardForm(proxy ? resolve(object) : object);
+    Object earlier = parts.putIfAbsent(new Part(part.getClass(), identityOf(part)), part);
+    return earlier == null ? part : earlier;
+  }
+
+  /** What tells whether two parts of one class are equal. */
+  private static Object identityOf(Object part) throws IOException {
+    if (part.getClass().isArray()) {
+      return new Elements(new Object[] {part});
+    }
     // Dates and times arrive as proxies, which have no equals.
     boolean time = part.getClass().getPackageName().startsWith("java.time");
-    Object identity = time ? new Key(SerialCodec.serialize(part)) : part;
-    Object earlier = parts.putIfAbsent(new Part(part.getClass(), identity), part);
-    return earlier == null ? part : earlier;
+    return time ? new Key(SerialCodec.serialize(part)) : part;
   }
 
   private static Object standardForm(Object object) throws IOException {

@@ -46,7 +46,7 @@ final class SerialCodec implements Codec {
 
   @Override
   public byte[] encode(Object object) throws IOException {
-    if (object instanceof String text && !hasSurrogate(text)) {
+    if (object instanceof String text && !hasLoneSurrogate(text)) {
       return tagged(STRING, text.getBytes(UTF_8));
     } else if (object instanceof Integer number) {
       return ByteBuffer.allocate(1 + Integer.BYTES).put(INTEGER).putInt(number).array();
@@ -112,10 +112,13 @@ final class SerialCodec implements Codec {
   }
 
   /** UTF-8 turns half a surrogate pair into a question mark, which would merge two keys. */
-  private static boolean hasSurrogate(String text) {
+  private static boolean hasLoneSurrogate(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))) {
-        return true;
+        if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
+          return true;
+        }
+        i++;
       }
     }
     return false;

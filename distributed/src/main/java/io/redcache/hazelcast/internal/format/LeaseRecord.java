@@ -3,6 +3,7 @@ package io.redcache.hazelcast.internal.format;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lease.Holder;
 import java.nio.ByteBuffer;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,12 @@ public record LeaseRecord(Lease lease, long basis, long aliveUntil) {
   /** By their stored codes. */
   private static final List<Holder> HOLDERS = List.of(Holder.CALLER, Holder.LOAD, Holder.BACKOFF);
 
-  public byte[] encode() {
+  /** The map's value. It is text because members that keep objects compare arrays by identity. */
+  public String toText() {
+    return HexFormat.of().formatHex(encode());
+  }
+
+  byte[] encode() {
     return ByteBuffer.allocate(BYTES)
         .putShort(MAGIC)
         .put(VERSION)
@@ -36,7 +42,15 @@ public record LeaseRecord(Lease lease, long basis, long aliveUntil) {
 
   /** Reads a record, or returns null for anything else, which the next election overwrites. */
   public static @Nullable LeaseRecord decode(@Nullable Object stored) {
-    if (!(stored instanceof byte[] bytes) || bytes.length < BYTES) {
+    try {
+      return stored instanceof String text ? fromBytes(HexFormat.of().parseHex(text)) : null;
+    } catch (IllegalArgumentException e) {
+      return null;
+    }
+  }
+
+  static @Nullable LeaseRecord fromBytes(byte[] bytes) {
+    if (bytes.length < BYTES) {
       return null;
     }
     ByteBuffer in = ByteBuffer.wrap(bytes);

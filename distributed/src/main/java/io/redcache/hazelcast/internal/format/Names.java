@@ -9,6 +9,9 @@ public final class Names {
   /** The topic that reads a member's clock, and the map of each member's offset. */
   public static final String CLOCK = "redcache-clock";
 
+  /** The topic that members use instead. The at sign puts it on the partition of the first. */
+  public static final String ORDERED_CLOCK = "redcache-clock-ordered@" + CLOCK;
+
   private Names() {}
 
   public static String entries(String namespace, String cacheName) {

@@ -1,19 +1,18 @@
 package io.redcache.hazelcast.internal.store;
 
+import static io.redcache.hazelcast.internal.cluster.SharedMap.orForeign;
+
 import com.hazelcast.core.EntryEvent;
 import com.hazelcast.map.listener.EntryAddedListener;
 import com.hazelcast.map.listener.EntryEvictedListener;
 import com.hazelcast.map.listener.EntryExpiredListener;
 import com.hazelcast.map.listener.EntryRemovedListener;
 import com.hazelcast.map.listener.EntryUpdatedListener;
-import com.hazelcast.nio.serialization.HazelcastSerializationException;
-import io.redcache.hazelcast.internal.cluster.SharedMap;
 import io.redcache.hazelcast.internal.format.Envelope;
 import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.time.Nanos;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,20 +84,11 @@ final class ChangeFeed
     return Nanos.plus(now, CLOCK_ERROR) >= new StoredEntry(envelope, null).expiresAt();
   }
 
-  /** One side of an event, which Hazelcast deserializes only now. */
-  static @Nullable Object part(Supplier<@Nullable Object> ofEvent) {
-    try {
-      return ofEvent.get();
-    } catch (HazelcastSerializationException e) {
-      return SharedMap.FOREIGN;
-    }
-  }
-
   @Override
   public void entryAdded(EntryEvent<Object, Object> event) {
-    Object stored = part(event::getValue);
+    Object stored = orForeign(event::getValue);
     Envelope written = Entries.envelopeOf(stored);
-    if (written == null || !(part(event::getKey) instanceof byte[] bytes)) {
+    if (written == null || !(orForeign(event::getKey) instanceof byte[] bytes)) {
       return;
     }
     Key key = new Key(bytes);
@@ -106,7 +96,7 @@ final class ChangeFeed
     if (entries.isWrittenHere(written)) {
       return;
     }
-    StoredEntry before = entries.open(part(event::getOldValue));
+    StoredEntry before = entries.open(orForeign(event::getOldValue));
     if (StoredEntry.tokenOf(before) != written.token()) { // The same token marks a touch.
       StoredEntry after = entries.open(stored);
       if (after != null) {
@@ -136,12 +126,12 @@ final class ChangeFeed
   }
 
   private void gone(EntryEvent<Object, Object> event, boolean wasLive) {
-    if (!(part(event::getKey) instanceof byte[] bytes)) {
+    if (!(orForeign(event::getKey) instanceof byte[] bytes)) {
       return;
     }
     Key key = new Key(bytes);
     reclaimer.forget(key);
-    StoredEntry before = entries.open(part(event::getOldValue));
+    StoredEntry before = entries.open(orForeign(event::getOldValue));
     if (before == null || removedHere.remove(before.envelope().token()) != null) {
       return;
     }

@@ -15,8 +15,10 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.cache.CacheException;
@@ -96,6 +98,19 @@ final class Entries {
     } catch (IOException e) {
       return null; // Whoever reads it for its value reports it.
     }
+  }
+
+  /**
+   * Empties a map of entries as far as Hazelcast does, which skips locked keys.
+   *
+   * @param leased the keys whose leases have just been ended, where a load may be storing its value
+   * @return the keys that are left to evict, which waits for their locks
+   */
+  static Set<Key> clearUnlocked(SharedMap map, Collection<Key> leased) {
+    map.run(IMap::clear);
+    Set<Key> busy = new HashSet<>(leased);
+    busy.addAll(map.keys());
+    return busy;
   }
 
   void reportUnreadable(IOException cause) {

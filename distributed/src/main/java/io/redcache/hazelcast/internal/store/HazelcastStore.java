@@ -3,7 +3,6 @@ package io.redcache.hazelcast.internal.store;
 import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.codec.KeyPacker;
 import io.redcache.hazelcast.internal.codec.ValuePacker;
-import io.redcache.hazelcast.internal.format.Envelope;
 import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
@@ -15,14 +14,13 @@ import io.redcache.internal.time.Background;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /** One node's view of a cache that lives in two Hazelcast maps, of entries and of leases. */
@@ -36,6 +34,7 @@ final class HazelcastStore<K, V> implements Store<K, V> {
   private final @Nullable NearCache near;
   private final Background background;
   private final KeyLocks locks;
+  private final Touches touches;
   private final Reclaimer reclaimer;
   private final ChangeFeed changes;
 
@@ -60,6 +59,7 @@ final class HazelcastStore<K, V> implements Store<K, V> {
     sizeLimit = parts.sizeLimit();
     near = parts.near();
     locks = new KeyLocks(entries);
+    touches = new Touches(locks, this::set);
     reclaimer = new Reclaimer(entries, clock);
     changes = new ChangeFeed(entries, reclaimer, clock, this::changedElsewhere);
   }
@@ -136,21 +136,7 @@ final class HazelcastStore<K, V> implements Store<K, V> {
 
   @Override
   public void touch(K key, Entry seen, Entry touched) {
-    Key packed = keys.pack(key);
-    // A read must not wait. Whoever has the lock is writing the key, or touching it too.
-    KeyLock lock = locks.isHeld(packed) ? locks.lock(packed) : locks.tryLock(packed);
-    if (lock == null) {
-      return;
-    }
-    try {
-      StoredEntry current = lock.entry();
-      if (current != null && current.isSameWrite(seen)) {
-        Envelope old = current.envelope();
-        set(lock, StoredEntry.of(touched, old.token(), old.writer(), old.writtenAt()));
-      }
-    } finally {
-      locks.unlock(lock);
-    }
+    touches.touch(keys.pack(key), seen, touched);
   }
 
   @Override
@@ -165,11 +151,7 @@ final class HazelcastStore<K, V> implements Store<K, V> {
 
   @Override
   public void clear() {
-    Set<Key> busy = new HashSet<>(leases.endAll());
-    entries.map().run(IMap::clear);
-    // Hazelcast skips locked keys, and a load may be storing its value. An eviction waits for both.
-    busy.addAll(entries.map().keys());
-    for (Key key : busy) {
+    for (Key key : Entries.clearUnlocked(entries.map(), leases.endAll())) {
       if (locks.isHeld(key)) {
         try (LockedSlot slot = new LockedSlot(locks.lock(key))) {
           slot.lock.erase(true);
@@ -244,7 +226,8 @@ final class HazelcastStore<K, V> implements Store<K, V> {
 
   @Override
   public void endLeases() {
-    leases.endAll();
+    // A load that has already seen its lease stores its value before it gives the lock up.
+    leases.endAll().forEach(key -> locks.unlock(locks.lock(key)));
   }
 
   @Override
@@ -271,6 +254,7 @@ final class HazelcastStore<K, V> implements Store<K, V> {
     }
     whileConnected(
         () -> {
+          touches.catchUp();
           reclaimer.sweep(this::due);
           leases.dropSpent();
           sizeLimit.enforce(entries.map(), this::dropCopy);
@@ -380,7 +364,13 @@ final class HazelcastStore<K, V> implements Store<K, V> {
     public void close() {
       if (!closed) {
         closed = true;
-        locks.unlock(lock);
+        try {
+          touches.catchUp(lock.key());
+        } catch (CacheException expected) {
+          // The caller's own work stands, and the next tick tries again.
+        } finally {
+          locks.unlock(lock);
+        }
       }
     }
 

@@ -6,7 +6,6 @@ import static io.redcache.internal.settings.ClusterKey.NEAR_CACHES;
 import static io.redcache.internal.settings.ClusterKey.NEAR_MAX_AGE;
 import static io.redcache.internal.settings.ClusterKey.NEAR_MAX_SIZE;
 
-import com.hazelcast.map.IMap;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.hazelcast.internal.cluster.ClusterSettings;
 import io.redcache.hazelcast.internal.cluster.Connection;
@@ -14,6 +13,7 @@ import io.redcache.hazelcast.internal.cluster.Connections;
 import io.redcache.hazelcast.internal.cluster.SharedMap;
 import io.redcache.hazelcast.internal.codec.Codecs;
 import io.redcache.hazelcast.internal.codec.ValuePacker;
+import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.hazelcast.internal.format.Names;
 import io.redcache.internal.settings.ManagerUri;
 import io.redcache.internal.settings.Values;
@@ -109,8 +109,9 @@ public final class HazelcastStoreFactory implements StoreFactory {
         new SharedMap(connection, cacheName, Names.entries(namespace, cacheName), instance -> {});
     // Opening a map fixes its configuration, and a cache of this name may yet want a size limit.
     if (entries.exists()) {
-      leaseMap(cacheName).run(IMap::clear);
-      entries.run(IMap::clear);
+      for (Key key : Entries.clearUnlocked(entries, LeaseMap.clear(leaseMap(cacheName)))) {
+        entries.run(map -> map.evict(key.bytes()));
+      }
     }
   }
 

@@ -3,10 +3,12 @@ package io.redcache.hazelcast.internal.store;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.hazelcast.map.IMap;
+import io.redcache.hazelcast.internal.cluster.SharedMap;
 import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.time.Nanos;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +29,16 @@ final class KeyLock {
   /** Members take at least 3 s to free the locks of a client that has gone. */
   private static final long SURELY_HELD = 2 * Nanos.SECOND;
 
+  private static final long POLL_PERIOD = 10 * Nanos.MILLISECOND;
+
   private final Entries entries;
   private final Key key;
 
   /** Requests that may have been granted, each of which needs its own unlock. */
   private int requests;
+
+  /** Whether a request that nobody waits for any more is in the member's queue. */
+  private boolean queued;
 
   private @Nullable Object lockedThrough;
   private long lockedAt;
@@ -78,19 +85,20 @@ final class KeyLock {
 
   /** Removes the entry. Other nodes hear an eviction if it had expired, and a removal if not. */
   void erase(boolean expired) {
-    Object readable = entry() == null ? null : stored;
-    if (stored == null) {
+    entry();
+    Object old = stored;
+    if (old == null) {
       return;
     }
     change(
         null,
         map -> {
-          if (readable == null) {
+          if (!isBytes(old)) {
             map.delete(key.bytes());
           } else if (expired) {
             map.evict(key.bytes());
           } else {
-            map.remove(key.bytes(), readable); // Unlike delete, it shows listeners the old value.
+            map.remove(key.bytes()); // Unlike delete, it shows listeners the old value.
           }
         });
     entry = null;
@@ -110,7 +118,7 @@ final class KeyLock {
   private boolean request(IMap<byte[], Object> map, boolean wait) {
     requests++;
     if (wait) {
-      map.lock(key.bytes(), LEASE_SECONDS, SECONDS);
+      await(map);
     } else if (!tryLock(map)) {
       requests--;
       return false;
@@ -118,6 +126,25 @@ final class KeyLock {
     lockedThrough = map;
     lockedAt = System.nanoTime();
     return true;
+  }
+
+  /**
+   * An interrupt ends a client's wait but leaves its request in the member's queue. A second one
+   * would queue behind other threads, who wait for the lock that the first is granted. So we poll.
+   */
+  private void await(IMap<byte[], Object> map) {
+    if (queued) {
+      while (!tryLock(map)) {
+        LockSupport.parkNanos(POLL_PERIOD);
+      }
+      return;
+    }
+    try {
+      map.lock(key.bytes(), LEASE_SECONDS, SECONDS);
+    } catch (RuntimeException e) {
+      queued = SharedMap.isInterruption(e);
+      throw e;
+    }
   }
 
   private boolean tryLock(IMap<byte[], Object> map) {

@@ -3,12 +3,13 @@ package io.redcache.hazelcast.internal.store;
 import static io.redcache.hazelcast.internal.format.Envelope.ABSENT;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.cluster.SharedMap;
 import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.hazelcast.internal.format.LeaseRecord;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lease.Holder;
-import java.util.Objects;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,13 @@ final class LeaseMap {
     return map;
   }
 
+  /** Empties a map of leases, and returns the keys that had one. */
+  static List<Key> clear(SharedMap map) {
+    List<Key> keys = map.keys();
+    map.run(IMap::clear);
+    return keys;
+  }
+
   /** The lease of a record, unless the key's entry, which has this token, shows it to be over. */
   @Nullable Lease leaseOf(@Nullable LeaseRecord record, long token) {
     if (record == null) {
@@ -49,19 +57,22 @@ final class LeaseMap {
   /** Replaces what the map held, if it still does. Null stands for nothing on both sides. */
   boolean swap(Key key, @Nullable Object stored, @Nullable LeaseRecord next, long ttlMillis) {
     byte[] id = key.bytes();
-    if (stored != null && !(stored instanceof byte[])) {
+    if (stored != null && !(stored instanceof String)) {
       map.run(leases -> leases.delete(id)); // A foreign value cannot be compared.
       return false;
     }
     if (next == null) {
       return stored == null || map.call(leases -> leases.remove(id, stored));
     }
-    byte[] bytes = next.encode();
+    String text = next.toText();
     if (stored == null) {
-      Object present = map.call(leases -> leases.putIfAbsent(id, bytes, ttlMillis, MILLISECONDS));
-      return present == null || Objects.deepEquals(present, bytes);
+      Object present =
+          map.call(
+              leases ->
+                  SharedMap.orForeign(() -> leases.putIfAbsent(id, text, ttlMillis, MILLISECONDS)));
+      return present == null || text.equals(present);
     }
-    if (!map.call(leases -> leases.replace(id, stored, bytes))) {
+    if (!map.call(leases -> leases.replace(id, stored, text))) {
       return false;
     }
     map.run(leases -> leases.setTtl(id, ttlMillis, MILLISECONDS)); // replace dropped it.

@@ -3,7 +3,6 @@ package io.redcache.hazelcast.internal.store;
 import static io.redcache.internal.time.Nanos.MILLISECOND;
 import static io.redcache.internal.time.Nanos.SECOND;
 
-import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.format.Envelope;
 import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.hazelcast.internal.format.LeaseRecord;
@@ -64,7 +63,11 @@ final class Leases {
   }
 
   @Nullable Lease find(Key key, @Nullable Entry seen) {
-    Verdict verdict = judge(key, records.map().read(key), StoredEntry.tokenOf(seen));
+    Object stored = records.map().read(key);
+    Verdict verdict = judge(key, stored, StoredEntry.tokenOf(seen));
+    if (verdict.lease() == null) {
+      dropIfOurs(key, stored);
+    }
     remember(key, verdict.lease(), verdict.token());
     return verdict.lease();
   }
@@ -141,8 +144,7 @@ final class Leases {
 
   /** Ends every lease, and returns the keys that had one. */
   List<Key> endAll() {
-    List<Key> keys = records.map().keys();
-    records.map().run(IMap::clear);
+    List<Key> keys = LeaseMap.clear(records.map());
     recent.clear();
     waiters.wakeAll();
     return keys;
@@ -176,6 +178,19 @@ final class Leases {
   void close() {
     loads.clear();
     waiters.close();
+  }
+
+  /**
+   * Deletes the ended lease of a load of this node. Nobody will release it, so if the write that
+   * ended it were evicted, it would count again and our heartbeats would keep it for ever.
+   */
+  private void dropIfOurs(Key key, @Nullable Object stored) {
+    LeaseRecord record = LeaseRecord.decode(stored);
+    Note load = loads.get(key);
+    if (record != null && load != null && load.lease().equals(record.lease())) {
+      loads.computeIfPresent(key, (k, now) -> now.lease().equals(load.lease()) ? null : now);
+      records.swap(key, stored, null, 0);
+    }
   }
 
   private boolean isOrphan(Note note) {

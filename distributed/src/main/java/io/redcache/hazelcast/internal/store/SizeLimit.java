@@ -10,6 +10,7 @@ import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.time.Nanos;
+import java.lang.System.Logger.Level;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -21,6 +22,9 @@ import java.util.function.Consumer;
  * cache. A small one is trimmed at random, at each tick, by the nodes that wrote to it.
  */
 final class SizeLimit implements EntryEvictedListener<Object, Object> {
+  private static final System.Logger LOG = System.getLogger("io.redcache");
+  private static final long AUDIT_PERIOD = 60 * Nanos.SECOND;
+
   private final MapSettings settings;
   private final StoreClock clock;
   private final Statistics statistics;
@@ -28,6 +32,7 @@ final class SizeLimit implements EntryEvictedListener<Object, Object> {
 
   private volatile boolean membersEvict;
   private volatile boolean written;
+  private long nextAudit = System.nanoTime();
 
   SizeLimit(MapSettings settings, StoreClock clock, Statistics statistics) {
     this.settings = settings;
@@ -58,24 +63,42 @@ final class SizeLimit implements EntryEvictedListener<Object, Object> {
       } else {
         map.unlisten(this);
       }
-    } else if (isSet()) {
-      trimming.lock();
-      try {
-        if (written) {
-          written = false;
+    }
+    trimming.lock();
+    try {
+      if (isSet() && written && (!membersEvict || System.nanoTime() - nextAudit >= 0)) {
+        written = false;
+        if (membersEvict) {
+          audit(map);
+        } else {
           trim(map, evicted);
         }
-      } finally {
-        trimming.unlock();
       }
+    } finally {
+      trimming.unlock();
     }
   }
 
   @Override
   public void entryEvicted(EntryEvent<Object, Object> event) {
-    Envelope old = Entries.envelopeOf(ChangeFeed.part(event::getOldValue));
+    Envelope old = Entries.envelopeOf(SharedMap.orForeign(event::getOldValue));
     if (old != null && !ChangeFeed.hadExpired(old, clock.now())) {
       statistics.count(Counter.EVICTIONS);
+    }
+  }
+
+  /** Members accept a limit for a map that is already in use, and then ignore it. */
+  private void audit(SharedMap map) {
+    nextAudit = System.nanoTime() + AUDIT_PERIOD;
+    long limit = settings.maximumSize().orElseThrow();
+    long size = map.call(IMap::size);
+    if (size - limit > limit / 10) { // A count is approximate while partitions move.
+      LOG.log(
+          Level.WARNING,
+          "The map %s has %d entries and a maximum size of %d."
+                  .formatted(settings.mapName(), size, limit)
+              + " The cluster first used it with a higher limit or none; to change that, use a new"
+              + " redcache.namespace or restart the cluster");
     }
   }
 

@@ -7,7 +7,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One cache's time: the cluster's, unless the user injected a clock. */
-record StoreClock(Connection connection, @Nullable TimeSource injected) {
+record StoreClock(Connection connection, @Nullable TimeSource injected, long origin) {
   /** Hazelcast rounds a TTL down to a second, and this leaves at least two. */
   private static final long MARGIN = 3 * Nanos.SECOND;
 
@@ -17,8 +17,12 @@ record StoreClock(Connection connection, @Nullable TimeSource injected) {
   /** Hazelcast counts deadlines in 32-bit seconds, so a longer TTL becomes none. */
   private static final long LONGEST_TTL = Nanos.of(Duration.ofDays(3650));
 
+  StoreClock(Connection connection, @Nullable TimeSource injected) {
+    this(connection, injected, injected == null ? 0 : originOf(injected.nanoTime()));
+  }
+
   long now() {
-    return injected == null ? connection.now() : injected.nanoTime();
+    return injected == null ? connection.now() : injected.nanoTime() - origin;
   }
 
   long realNow() {
@@ -36,5 +40,10 @@ record StoreClock(Connection connection, @Nullable TimeSource injected) {
     }
     long left = until > now ? until - now : 0;
     return (left + (isInjected() ? INJECTED_MARGIN : MARGIN)) / Nanos.MILLISECOND;
+  }
+
+  /** Keeps readings away from overflow. Nodes must agree on it, so there are only two to choose. */
+  private static long originOf(long reading) {
+    return reading < Long.MIN_VALUE / 2 || reading > Long.MAX_VALUE / 2 ? Long.MIN_VALUE : 0;
   }
 }

@@ -1,6 +1,7 @@
 package io.redcache.hazelcast.internal.codec;
 
 import static io.redcache.hazelcast.testing.Loopback.properties;
+import static java.time.Month.MAY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -43,12 +44,23 @@ class CodecsTest {
   static Stream<Arguments> equalKeys() {
     String text = "same";
     LocalDate day = LocalDate.of(2020, 1, 2);
+    long[] ids = {1, 2};
+    String[] names = {text};
+    BigDecimal price = new BigDecimal("1.50");
     Set<String> roomy = new HashSet<>(1_000);
     roomy.addAll(List.of("a", "b", "c"));
     return Stream.of(
         Arguments.of(new SimpleKey(text, text), new SimpleKey(text, copy(text))),
         Arguments.of(new SimpleKey(day, day), new SimpleKey(day, LocalDate.of(2020, 1, 2))),
         Arguments.of(new SimpleKey(List.of(1, 2), null), new SimpleKey(Arrays.asList(1, 2), null)),
+        Arguments.of(new SimpleKey(MAY, "MAY"), new SimpleKey(MAY, copy("MAY"))),
+        Arguments.of(
+            new SimpleKey("MAY", MAY, "MAY"), new SimpleKey(copy("MAY"), MAY, copy("MAY"))),
+        Arguments.of(new SimpleKey(ids, ids), new SimpleKey(ids, ids.clone())),
+        Arguments.of(new SimpleKey(names, names), new SimpleKey(names, new String[] {copy(text)})),
+        Arguments.of(
+            new SimpleKey(1_000L, price, price),
+            new SimpleKey(1_000L, price, new BigDecimal("1.50"))),
         Arguments.of(SimpleKey.EMPTY, new SimpleKey()),
         Arguments.of(
             new BasicCacheKeyImplementation(text, text, 7),
@@ -93,6 +105,9 @@ class CodecsTest {
             "\uD800",
             "\uD801",
             "\uD83D\uDE00",
+            "\uDE00\uD83D",
+            "\uD83D\uDE00\uD83D",
+            "\uD83D\uDE00?",
             "",
             List.of(1),
             Set.of(1),

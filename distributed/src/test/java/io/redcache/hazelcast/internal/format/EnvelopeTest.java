@@ -92,11 +92,11 @@ class EnvelopeTest {
     LeaseRecord record =
         new LeaseRecord(new Lease(id, holder, instant, renews, failures), ~id, ~instant);
     byte[] bytes = record.encode();
-    assertThat(LeaseRecord.decode(bytes)).isEqualTo(record);
-    assertThat(LeaseRecord.decode(Arrays.copyOf(bytes, failures % bytes.length))).isNull();
+    assertThat(LeaseRecord.decode(record.toText())).isEqualTo(record);
+    assertThat(LeaseRecord.fromBytes(Arrays.copyOf(bytes, failures % bytes.length))).isNull();
 
     bytes[failures % bytes.length] = damage;
-    LeaseRecord damaged = LeaseRecord.decode(bytes);
+    LeaseRecord damaged = LeaseRecord.fromBytes(bytes);
     assertThat(damaged == null || damaged.lease().failures() >= 0).isTrue();
   }
 

@@ -1,0 +1,177 @@
+package io.redcache.hazelcast;
+
+import static io.redcache.hazelcast.testing.Nodes.strings;
+import static io.redcache.hazelcast.testing.Waits.onNewThread;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.hazelcast.map.IMap;
+import io.redcache.RedCache;
+import io.redcache.hazelcast.testing.Nodes;
+import io.redcache.hazelcast.testing.Tap;
+import io.redcache.hazelcast.testing.Waits;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import javax.cache.Cache;
+import javax.cache.CacheException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One node's call in the middle of another's. A pause only gives a fault the time to show. */
+class RacesTest {
+  private static final byte[] KEY = {1, 'k'};
+  private static final Duration PAUSE = Duration.ofMillis(300);
+
+  /** Half the time after which a lock is freed, which would hide a deadlock. */
+  private static final Duration PROMPTLY = Duration.ofSeconds(30);
+
+  @RegisterExtension final Nodes nodes = new Nodes();
+  private final CompletableFuture<Void> arrived =
+      new CompletableFuture<Void>().orTimeout(90, SECONDS);
+  private final CompletableFuture<Void> go = new CompletableFuture<Void>().orTimeout(90, SECONDS);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"remove", "removeAll", "clear", "destroyCache"})
+  void aRemovalBeatsALoadThatIsAboutToBeStored(String removal) {
+    RedCache<String, String> loader = nodes.cache(Tap.onMember(this::holdUpWrites), strings());
+    Cache<String, String> other = nodes.onMember(strings());
+    CompletableFuture<Void> load = onNewThread(() -> loader.get("k", key -> "outdated"));
+    arrived.join();
+
+    finishDuring(load, () -> remove(other, removal));
+
+    assertThat(loader.get("k")).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"remove", "removeAll", "clear", "destroyCache"})
+  void aRemovalTakesAnEntryThatIsLocked(String removal) {
+    Cache<String, String> reader = nodes.onMember(strings());
+    Cache<String, String> other = nodes.onMember(strings());
+    reader.put("k", "v");
+
+    finishDuring(holdLock(reader), () -> remove(other, removal));
+
+    assertThat(reader.get("k")).isNull();
+  }
+
+  @Test
+  void aLoadThatWasOverwrittenLeavesNoLeaseForAnEvictionToRevive() {
+    RedCache<String, String> loader = nodes.onMember(strings());
+    CompletableFuture<String> backend = new CompletableFuture<>();
+    CompletableFuture<String> load = loader.getAsync("k", key -> backend);
+    nodes.onMember(strings()).put("k", "written");
+    backend.complete("outdated");
+    assertThat(load).succeedsWithin(PROMPTLY);
+
+    entries().evict(KEY); // As the members do under a limit of their own.
+
+    assertThat(loader.getAsync("k", key -> completedFuture("again")))
+        .succeedsWithin(PROMPTLY)
+        .isEqualTo("again");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anInterruptInTheQueueForALockHoldsNobodyUp(boolean client) {
+    Cache<String, String> cache = client ? nodes.onClient(strings()) : nodes.onMember(strings());
+    CompletableFuture<Void> holder = holdLock(cache);
+    CompletableFuture<Thread> thread = new CompletableFuture<>();
+    CompletableFuture<Void> first =
+        onNewThread(
+            () -> {
+              thread.complete(Thread.currentThread());
+              cache.getAndPut("k", "first");
+              assertThat(Thread.interrupted()).isTrue();
+            });
+    Waits.pause(PAUSE);
+    CompletableFuture<Void> second = onNewThread(() -> cache.getAndPut("k", "second"));
+    Waits.pause(PAUSE);
+
+    thread.join().interrupt();
+    Waits.pause(PAUSE);
+    go.complete(null);
+
+    assertThat(CompletableFuture.allOf(holder, first, second)).succeedsWithin(PROMPTLY);
+    assertThat(entries().isLocked(KEY)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSlowProcessorThatLostItsLockWritesOnlyIfNobodyElseHas(boolean overwritten) {
+    Cache<String, String> slow = nodes.onMember(strings());
+    Cache<String, String> other = nodes.onMember(strings());
+    slow.put("k", "old");
+    Runnable invoke =
+        () ->
+            slow.invoke(
+                "k",
+                (entry, arguments) -> {
+                  entry.setValue(entry.getValue() + " and slow");
+                  Waits.pause(Duration.ofMillis(2_100)); // No member frees a lock sooner.
+                  entries().forceUnlock(KEY);
+                  if (overwritten) {
+                    onNewThread(() -> other.put("k", "other")).join();
+                  }
+                  return null;
+                });
+
+    if (overwritten) {
+      assertThatThrownBy(invoke::run)
+          .isInstanceOf(CacheException.class)
+          .hasMessageContaining("lost the lock");
+    } else {
+      invoke.run();
+    }
+
+    assertThat(other.get("k")).isEqualTo(overwritten ? "other" : "old and slow");
+    assertThat(entries().isLocked(KEY)).isFalse();
+  }
+
+  private void holdUpWrites(String request) {
+    if (request.equals("setAsync")) {
+      arrived.complete(null);
+      go.join();
+    }
+  }
+
+  private CompletableFuture<Void> holdLock(Cache<String, String> cache) {
+    CompletableFuture<Void> holder =
+        onNewThread(
+            () ->
+                cache.invoke(
+                    "k",
+                    (entry, arguments) -> {
+                      arrived.complete(null);
+                      return go.join();
+                    }));
+    arrived.join();
+    return holder;
+  }
+
+  /** Lets the call that is held up go on, once another has ended or had the time to. */
+  private void finishDuring(CompletableFuture<Void> heldUp, Runnable other) {
+    CompletableFuture<Void> running = onNewThread(other);
+    running.copy().completeOnTimeout(null, PAUSE.toMillis(), MILLISECONDS).join();
+    go.complete(null);
+    assertThat(CompletableFuture.allOf(heldUp, running)).succeedsWithin(PROMPTLY);
+  }
+
+  private static void remove(Cache<String, String> cache, String how) {
+    switch (how) {
+      case "remove" -> cache.remove("k");
+      case "removeAll" -> cache.removeAll();
+      case "clear" -> cache.clear();
+      default -> cache.getCacheManager().destroyCache(cache.getName());
+    }
+  }
+
+  private IMap<Object, Object> entries() {
+    return nodes.map("redcache");
+  }
+}
