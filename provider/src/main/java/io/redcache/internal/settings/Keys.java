@@ -18,6 +18,10 @@ final class Keys {
   /** Bounds the cost of comparing spellings, and the length of messages. */
   private static final int MAX_SHOWN = 200;
 
+  /** Our prefix, perhaps behind what a paste from a command line or another format brought. */
+  private static final Pattern PASTED_PREFIX =
+      Pattern.compile("(?i)(-D|[\\p{Z}\\p{Cf}\"']*+)" + Pattern.quote(PREFIX));
+
   private static final Pattern SECTION =
       Pattern.compile("(?i)([\\w-]{0,12})\\.(defaults|caches)\\.");
 
@@ -26,7 +30,7 @@ final class Keys {
   /** Whether a key is meant for us, even if its prefix is one slip of the finger away. */
   static boolean isOurs(String key) {
     Matcher section = SECTION.matcher(key);
-    return key.regionMatches(true, 0, PREFIX, 0, PREFIX.length())
+    return PASTED_PREFIX.matcher(key).lookingAt()
         || (section.lookingAt() && distance(section.group(1), "redcache") <= 1);
   }
 

@@ -15,7 +15,11 @@ import javax.cache.CacheException;
 final class SettingsFile {
   static final int MAX_BYTES = 1 << 20;
 
-  private static final String BYTE_ORDER_MARK = "\uFEFF";
+  /** The byte-order mark, and the zero-width space that comes with text pasted from a web page. */
+  private static final String INVISIBLE = "[\\uFEFF\\u200B]";
+
+  /** Pasted text has no-break spaces, which {@link Properties} would take for part of a key. */
+  private static final String ANY_SPACE = "\\p{Zs}";
 
   private SettingsFile() {}
 
@@ -35,7 +39,7 @@ final class SettingsFile {
     Properties properties = new Properties();
     try {
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      properties.load(new StringReader(text.replace(BYTE_ORDER_MARK, "")));
+      properties.load(new StringReader(text.replaceAll(INVISIBLE, "").replaceAll(ANY_SPACE, " ")));
     } catch (CharacterCodingException e) {
       throw new CacheException(source + ": not UTF-8 text; save the file as UTF-8", e);
     } catch (IllegalArgumentException e) {

@@ -72,7 +72,10 @@ class SettingsSourcesTest {
         "\uFEFF# Sizes\r\n\r\n" + ONE_LINE + "  \t\r\n\r\n",
         "  redcache.caches.größen.ttl = 30 S\r",
         "redcache.caches.gr\\u00f6\\u00dfen.ttl: PT30S",
-        "server.port=8080\n" + ONE_LINE
+        "server.port=8080\n" + ONE_LINE,
+        "redcache.namespace=a\n\u00A0\u00A0" + ONE_LINE,
+        "redcache.namespace=a\n\u200B" + ONE_LINE,
+        "\u3000redcache.caches.größen.ttl\u00A0=\u00A030\u202Fs"
       })
   void aFileIsReadAsPeopleSaveIt(String text) throws IOException {
     assertHoldsTheOneLine(load(write("my shop.properties", text)));
