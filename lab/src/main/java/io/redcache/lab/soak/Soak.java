@@ -32,7 +32,7 @@ public final class Soak implements Program {
   private final List<Double> threads = new ArrayList<>();
 
   private Soak(Options options) {
-    duration = options.duration("duration", "10m", "20s", "24h", "How long to run");
+    duration = options.duration("duration", "10m", "1m", "24h", "How long to run");
     rate = options.integer("rate", 20_000, 1_000, 50_000, "Operations a second");
   }
 

@@ -1,13 +1,14 @@
 package io.redcache.lab.soak;
 
+import java.util.Collections;
 import java.util.List;
 
 /**
- * The level of a series early and late in a run. Each is the median of a quarter of the samples:
- * the second, because pools fill during the first, and the last.
+ * The level of a series early and late in a run. Pools and bounded tables fill and empty all the
+ * time, so a rise counts only above the top of that swing.
  *
- * @param early the level once warm
- * @param late the level at the end
+ * @param early the peak of the second quarter of the samples, since pools fill during the first
+ * @param late the median of the last quarter
  */
 record Trend(double early, double late) {
   private static final double TOLERANCE = 1.1;
@@ -15,7 +16,7 @@ record Trend(double early, double late) {
   static Trend of(List<Double> samples) {
     int quarter = samples.size() / 4;
     return new Trend(
-        median(samples.subList(quarter, 2 * quarter)),
+        Collections.max(samples.subList(quarter, 2 * quarter)),
         median(samples.subList(samples.size() - quarter, samples.size())));
   }
 

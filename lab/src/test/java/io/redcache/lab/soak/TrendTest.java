@@ -17,6 +17,11 @@ class TrendTest {
   }
 
   @Test
+  void aTableThatFillsAndShedsIsNot() {
+    assertThat(isFlat(sample -> 10 + sample % 7)).isTrue();
+  }
+
+  @Test
   void warmingUpAndASingleSpikeAreNot() {
     assertThat(isFlat(sample -> sample == 19 ? 50 : Math.min(10, 2 * sample))).isTrue();
   }
