@@ -16,7 +16,7 @@
 
   <properties>
     <!-- The tests are nearly all start-up, which the optimizing compiler only slows. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dhazelcast.logging.type=none</argLine>
   </properties>
 
   <dependencyManagement>
@@ -56,6 +56,18 @@
       <optional>true</optional>
     </dependency>
 
+    <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-hazelcast</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-hazelcast</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>

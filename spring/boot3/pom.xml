@@ -18,7 +18,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dhazelcast.logging.type=none</argLine>
     <!-- The starter's own build checks these sources. -->
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableAllChecks</errorprone.checks>
     <spotless.check.skip>true</spotless.check.skip>
@@ -41,6 +41,18 @@
       <groupId>io.redcache</groupId>
       <artifactId>redcache-spring-boot-starter</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-hazelcast</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-hazelcast</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,0 +1,213 @@
+package io.redcache.spring;
+
+import static io.redcache.spring.Applications.start;
+import static io.redcache.spring.Applications.starterWith;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.hazelcast.core.HazelcastInstance;
+import io.redcache.RedCacheConfiguration;
+import io.redcache.RedCachingProvider;
+import io.redcache.hazelcast.DistributedRedCachingProvider;
+import io.redcache.hazelcast.testing.Loopback;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import javax.cache.CacheManager;
+import javax.cache.spi.CachingProvider;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.io.DefaultResourceLoader;
+
+/**
+ * Two applications on one cluster: the first has a member as a bean, and the second has settings.
+ * The Hazelcast version is the one that Boot manages, as in a user's build.
+ */
+class ClusterTest {
+  private static final AtomicLong nanos = new AtomicLong();
+
+  private static ConfigurableApplicationContext first;
+  private static ConfigurableApplicationContext second;
+
+  @Configuration(proxyBeanMethods = false)
+  static class TestClock {
+    @Bean
+    RedCacheConfiguration<Object, Object> cacheTemplate() {
+      return new RedCacheConfiguration<>().setTimeSource(nanos::get).setRandomSource(() -> 0);
+    }
+  }
+
+  static class Catalog {
+    private static final String KEY = "new org.springframework.cache.interceptor.SimpleKey(#p0, 1)";
+
+    @Cacheable(cacheNames = "products", key = KEY)
+    public String plain(UUID id, Supplier<String> query) {
+      return query.get();
+    }
+
+    @Cacheable(cacheNames = "products", key = KEY, sync = true)
+    public String sync(UUID id, Supplier<String> query) {
+      return query.get();
+    }
+
+    @Cacheable(cacheNames = "products", key = KEY)
+    public CompletableFuture<String> future(UUID id, Supplier<String> query) {
+      return CompletableFuture.supplyAsync(query);
+    }
+
+    @Cacheable(cacheNames = "products", key = KEY, sync = true)
+    public CompletableFuture<String> syncFuture(UUID id, Supplier<String> query) {
+      return CompletableFuture.supplyAsync(query);
+    }
+
+    @CacheEvict(cacheNames = "products", allEntries = true)
+    public void evictAll() {}
+  }
+
+  enum Style {
+    PLAIN,
+    SYNC,
+    FUTURE,
+    SYNC_FUTURE;
+
+    String read(ApplicationContext node, UUID id, Supplier<String> query) {
+      Catalog catalog = node.getBean(Catalog.class);
+      return switch (this) {
+        case PLAIN -> catalog.plain(id, query);
+        case SYNC -> catalog.sync(id, query);
+        case FUTURE -> catalog.future(id, query).join();
+        case SYNC_FUTURE -> catalog.syncFuture(id, query).join();
+      };
+    }
+  }
+
+  @BeforeAll
+  static void startBoth() {
+    String ttl = "--redcache.caches.products.ttl=100s";
+    first = withMember(starterWith(Catalog.class, TestClock.class)).run(ttl);
+    second =
+        starterWith(Catalog.class, TestClock.class)
+            .run(
+                ttl,
+                "--redcache.cluster.name=" + Loopback.shared().name(),
+                "--redcache.cluster.addresses=" + Loopback.shared().addresses(),
+                "--redcache.cluster.timeout=1m");
+  }
+
+  @AfterAll
+  static void stopBoth() {
+    first.close();
+    second.close();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void oneApplicationRefreshesWhileTheOtherReads(Style style) {
+    UUID id = UUID.randomUUID();
+    style.read(second, id, () -> "old");
+    nanos.addAndGet(SECONDS.toNanos(90));
+
+    String refreshed =
+        style.read(first, id, () -> "after " + style.read(second, id, () -> "a second query"));
+
+    assertThat(refreshed).isEqualTo("after old");
+    nanos.addAndGet(SECONDS.toNanos(70));
+    assertThat(style.read(second, id, () -> "a second query")).isEqualTo("after old");
+  }
+
+  @Test
+  void aNullResultAndAnEvictionReachTheOtherApplication() {
+    UUID id = UUID.randomUUID();
+    Style.SYNC.read(first, id, () -> null);
+    assertThat(Style.SYNC.read(second, id, () -> "found")).isNull();
+
+    first.getBean(Catalog.class).evictAll();
+
+    assertThat(Style.SYNC.read(second, id, () -> "found")).isEqualTo("found");
+  }
+
+  @Test
+  void theDependencyAloneLeavesTheCacheLocal() {
+    try (var context = start()) {
+      assertThat(provider(context)).isInstanceOf(RedCachingProvider.class);
+    }
+  }
+
+  @Test
+  void namingTheLocalProviderBeatsAHazelcastBean() {
+    try (var context =
+        withMember(starterWith())
+            .run("--spring.cache.jcache.provider=io.redcache.RedCachingProvider")) {
+      assertThat(provider(context)).isInstanceOf(RedCachingProvider.class);
+    }
+  }
+
+  @Test
+  void aHazelcastFileChoosesTheCluster(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("member.yaml"), Loopback.of(1).memberYaml(0));
+
+    try (var context = start("--spring.cache.jcache.config=" + file.toUri())) {
+      assertThat(provider(context)).isInstanceOf(DistributedRedCachingProvider.class);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--redcache.cluster.name=shop",
+        "--spring.cache.jcache.provider=io.redcache.hazelcast.DistributedRedCachingProvider"
+      })
+  void aClusterWithoutItsDependencyFailsAtStartUp(String argument) {
+    assertThatThrownBy(() -> withoutHazelcast().run(argument))
+        .rootCause()
+        .hasMessageContaining("add the dependency io.redcache:redcache-hazelcast");
+  }
+
+  @Test
+  void theStarterNeedsNoHazelcast() {
+    try (var context = withoutHazelcast().run()) {
+      assertThat(provider(context)).isInstanceOf(RedCachingProvider.class);
+    }
+  }
+
+  private static SpringApplicationBuilder withMember(SpringApplicationBuilder application) {
+    HazelcastInstance member = Loopback.sharedMember();
+    return application.initializers(
+        beans -> beans.getBeanFactory().registerSingleton("hazelcast", member));
+  }
+
+  private static SpringApplicationBuilder withoutHazelcast() {
+    ClassLoader hiding =
+        new ClassLoader(ClusterTest.class.getClassLoader()) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (name.contains(".hazelcast.")) {
+              throw new ClassNotFoundException(name);
+            }
+            return super.loadClass(name, resolve);
+          }
+        };
+    return starterWith().resourceLoader(new DefaultResourceLoader(hiding));
+  }
+
+  private static CachingProvider provider(ApplicationContext context) {
+    return context.getBean(CacheManager.class).getCachingProvider();
+  }
+}
