@@ -1,11 +1,11 @@
 package io.redcache.spring;
 
+import static io.redcache.spring.TestClock.nanos;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.redcache.RedCache;
-import io.redcache.RedCacheConfiguration;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -15,7 +15,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import javax.cache.annotation.CacheResult;
 import org.junit.jupiter.api.AfterAll;
@@ -30,13 +29,10 @@ import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 import reactor.core.publisher.Mono;
 
 /** Each style of cached method, with a lifetime of 100 s on an injected clock. */
 class AnnotationsTest {
-  private static final AtomicLong nanos = new AtomicLong();
   private static final ThreadLocal<String> tenant = new ThreadLocal<>();
   private static final List<String> callingTenants = new CopyOnWriteArrayList<>();
   private static final Semaphore calls = new Semaphore(0);
@@ -64,14 +60,6 @@ class AnnotationsTest {
         case SYNC_MONO -> catalog.syncMono(1).block();
         case CACHE_RESULT -> catalog.cacheResult(1);
       };
-    }
-  }
-
-  @Configuration(proxyBeanMethods = false)
-  static class TestClock {
-    @Bean
-    RedCacheConfiguration<Object, Object> cacheTemplate() {
-      return new RedCacheConfiguration<>().setTimeSource(nanos::get).setRandomSource(() -> 0);
     }
   }
 

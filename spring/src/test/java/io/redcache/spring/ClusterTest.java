@@ -2,12 +2,12 @@ package io.redcache.spring;
 
 import static io.redcache.spring.Applications.start;
 import static io.redcache.spring.Applications.starterWith;
+import static io.redcache.spring.TestClock.nanos;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.hazelcast.core.HazelcastInstance;
-import io.redcache.RedCacheConfiguration;
 import io.redcache.RedCachingProvider;
 import io.redcache.hazelcast.DistributedRedCachingProvider;
 import io.redcache.hazelcast.testing.Loopback;
@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import javax.cache.CacheManager;
 import javax.cache.spi.CachingProvider;
@@ -32,8 +31,6 @@ import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 import org.springframework.core.io.DefaultResourceLoader;
 
 /**
@@ -41,18 +38,8 @@ import org.springframework.core.io.DefaultResourceLoader;
  * The Hazelcast version is the one that Boot manages, as in a user's build.
  */
 class ClusterTest {
-  private static final AtomicLong nanos = new AtomicLong();
-
   private static ConfigurableApplicationContext first;
   private static ConfigurableApplicationContext second;
-
-  @Configuration(proxyBeanMethods = false)
-  static class TestClock {
-    @Bean
-    RedCacheConfiguration<Object, Object> cacheTemplate() {
-      return new RedCacheConfiguration<>().setTimeSource(nanos::get).setRandomSource(() -> 0);
-    }
-  }
 
   static class Catalog {
     private static final String KEY = "new org.springframework.cache.interceptor.SimpleKey(#p0, 1)";
