@@ -1,6 +1,7 @@
 package io.redcache.internal.event;
 
 import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.context.Thrown;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -87,7 +88,8 @@ public final class Listeners<K, V> {
       for (Change change : changes) {
         try {
           registration.send(key, change);
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
+          Thrown.keepInterrupt(e);
           failure = first(failure, e);
         }
       }
@@ -109,7 +111,7 @@ public final class Listeners<K, V> {
   }
 
   private CacheEntryListenerException first(
-      @Nullable CacheEntryListenerException earlier, RuntimeException thrown) {
+      @Nullable CacheEntryListenerException earlier, Throwable thrown) {
     if (earlier != null) {
       context.warn("another synchronous listener failed too", thrown);
       return earlier;

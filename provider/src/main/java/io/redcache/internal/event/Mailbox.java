@@ -78,7 +78,7 @@ final class Mailbox {
         stuck.set(false);
         try {
           next.run();
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
           context.warn("an asynchronous listener failed", e);
         }
       }

@@ -1,6 +1,7 @@
 package io.redcache.internal.event;
 
 import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.context.Thrown;
 import io.redcache.internal.store.Entry;
 import java.util.List;
 import javax.cache.Cache;
@@ -117,7 +118,8 @@ final class Registration<K, V> {
   private boolean passes(Event<K, V> event) {
     try {
       return filter == null || filter.evaluate(event);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
+      Thrown.keepInterrupt(e);
       context.warn("a listener's filter failed, so the listener misses the event", e);
       return false;
     }

@@ -1,6 +1,7 @@
 package io.redcache.internal.expiry;
 
 import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.context.Thrown;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lifetime;
 import io.redcache.internal.time.Nanos;
@@ -105,7 +106,8 @@ public final class Expiry<K> {
   private long ask(Supplier<@Nullable Duration> question, long otherwise) {
     try {
       return nanos(question.get(), otherwise);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
+      Thrown.keepInterrupt(e);
       String outcome = otherwise == KEEP ? "keeps its deadline" : "lives for one minute";
       context.warn("the expiry policy failed, so the entry " + outcome, e);
       return otherwise;

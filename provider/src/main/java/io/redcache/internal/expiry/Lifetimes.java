@@ -5,6 +5,7 @@ import io.redcache.EntrySettings;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RefreshMode;
 import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.context.Thrown;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lifetime;
@@ -165,7 +166,8 @@ public final class Lifetimes<K, V> {
       return Objects.requireNonNull(
           entryPolicy.settingsFor(write.key(), write.value()),
           "return EntrySettings.defaults() instead of null");
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
+      Thrown.keepInterrupt(e);
       context.warn("the entry policy failed, so the cache's settings apply", e);
       return null;
     }

@@ -63,7 +63,7 @@ final class Engine<K, V> {
     loading = loads;
     loader = own == null ? null : new Loader<>(Source.single(own::load), Source.bulk(own::loadAll));
     readThrough = configuration.isReadThrough() ? loader : null;
-    reloads = new Reloads<>(context, loads);
+    reloads = new Reloads<>(context, loads, refreshing.elections());
     bulk = new BulkOperations<>(context, pipeline, writer);
     operations =
         new Operations<>(

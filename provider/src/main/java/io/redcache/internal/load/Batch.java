@@ -10,7 +10,7 @@ final class Batch<K, V> {
   final List<Load<K>> loads;
   final Source<K, V> source;
 
-  /** Completes once every load has its outcome. Fails with what only the leader should hear. */
+  /** Completes when the loads have ended, or fails with what only the leader should hear. */
   final CompletableFuture<Void> done = new CompletableFuture<>();
 
   volatile @Nullable Future<?> timeout;
@@ -25,7 +25,6 @@ final class Batch<K, V> {
     this.loads = loads;
     this.source = source;
     startedAt = now;
-    loads.forEach(load -> load.inBulk = loads.size() > 1);
   }
 
   void handOff() {
@@ -44,6 +43,7 @@ final class Batch<K, V> {
     for (Load<K> load : loads) {
       load.runner = calling;
       load.queued = false;
+      load.alone = loads.size() == 1;
     }
     return true;
   }
@@ -57,6 +57,19 @@ final class Batch<K, V> {
       // The interrupt was ours, and meant for the loader alone.
       Thread.interrupted();
     }
+  }
+
+  /** Returns true to the one thread, of those that race to end the loads, that must do so. */
+  synchronized boolean end() {
+    if (loads.get(0).hasEnded()) {
+      return false;
+    }
+    loads.forEach(Load::end);
+    Future<?> pending = timeout;
+    if (pending != null) {
+      pending.cancel(false);
+    }
+    return true;
   }
 
   synchronized void interruptLoader() {

@@ -2,7 +2,7 @@ package io.redcache.internal.load;
 
 import io.redcache.internal.refresh.Bid;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One load of one key, from its election until its outcome is known. */
@@ -15,8 +15,8 @@ public final class Load<K> {
 
   final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
 
-  /** Lets the loader and the hard timeout race to end the load. */
-  private final AtomicBoolean ended = new AtomicBoolean();
+  /** The thread that won the race to end the load, and so owes it an outcome. */
+  private final AtomicReference<@Nullable Thread> ender = new AtomicReference<>();
 
   /** Whether the result starts a new lifetime even though no read missed early. */
   volatile boolean renews;
@@ -27,11 +27,8 @@ public final class Load<K> {
   /** Whether the load is waiting for a thread of the executor. */
   volatile boolean queued;
 
-  /** Whether its loader call covers other keys too. */
-  volatile boolean inBulk;
-
-  /** Whether it took the key from a load that its caller could not wait for. */
-  volatile boolean tookOver;
+  /** Whether its loader was called for this key and no other. */
+  volatile boolean alone;
 
   Load(K key, @Nullable Bid bid) {
     this.key = key;
@@ -44,11 +41,16 @@ public final class Load<K> {
   }
 
   boolean end() {
-    runner = null;
-    return ended.compareAndSet(false, true);
+    return ender.compareAndSet(null, Thread.currentThread());
   }
 
   boolean hasEnded() {
-    return ended.get();
+    return ender.get() != null;
+  }
+
+  /** The thread that callers are waiting for, if that is known. */
+  @Nullable Thread awaitedThread() {
+    Thread ending = ender.get();
+    return outcome.isDone() ? null : ending != null ? ending : runner;
   }
 }

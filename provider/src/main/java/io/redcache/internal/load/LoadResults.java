@@ -7,11 +7,12 @@ import io.redcache.internal.refresh.Elections;
 import io.redcache.internal.refresh.Phase;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.statistics.Statistics;
+import io.redcache.internal.store.Slot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import javax.cache.event.CacheEntryListenerException;
 import javax.cache.integration.CacheLoaderException;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * thrown on the way, each load gets an outcome, so that nobody hangs.
  */
 public final class LoadResults<K, V> {
+  private record Found<K, V>(Load<K> load, @Nullable V value, Outcome.Loaded outcome) {}
+
   private final CacheContext<K, V> context;
   private final Statistics statistics;
   private final Pipeline<K, V> pipeline;
@@ -51,32 +54,25 @@ public final class LoadResults<K, V> {
       Batch<K, V> batch,
       @Nullable Map<? extends K, ? extends V> values,
       @Nullable Throwable thrown) {
-    if (!end(batch)) {
+    if (!batch.end()) {
       return;
     }
     countLoads(batch);
     Throwable cause = unwrap(thrown);
-    Throwable forLeader = cause instanceof Error ? cause : null;
-    if (cause != null) {
+    if (cause == null) {
+      succeed(batch, values);
+    } else {
       fail(batch.loads, cause);
-    } else {
-      for (Load<K> load : batch.loads) {
-        try {
-          succeed(load, values);
-        } catch (RuntimeException | Error e) {
-          forLeader = forLeader == null ? e : forLeader;
-        }
-      }
     }
-    if (forLeader == null) {
-      batch.done.complete(null);
+    if (cause instanceof Error) {
+      batch.done.completeExceptionally(cause);
     } else {
-      batch.done.completeExceptionally(forLeader);
+      batch.done.complete(null);
     }
   }
 
   void timedOut(Batch<K, V> batch, TimeoutException cause) {
-    if (end(batch)) {
+    if (batch.end()) {
       batch.interruptLoader();
       countLoads(batch);
       statistics.add(Counter.HARD_TIMEOUTS, batch.loads.size());
@@ -86,8 +82,8 @@ public final class LoadResults<K, V> {
   }
 
   /** The executor is full. A refresh can be put off, but a caller with no value must hear. */
-  void rejected(Batch<K, V> batch, RuntimeException cause) {
-    if (!end(batch)) {
+  void rejected(Batch<K, V> batch, Throwable cause) {
+    if (!batch.end()) {
       return;
     }
     Outcome refused =
@@ -116,47 +112,63 @@ public final class LoadResults<K, V> {
         : new CacheLoaderException(context.about("the load failed: " + cause), cause);
   }
 
-  /** Whoever ends the first load of a batch ends them all. */
-  private boolean end(Batch<K, V> batch) {
-    if (!batch.loads.get(0).end()) {
-      return false;
+  /**
+   * Stores a batch's values. Whoever has one of its keys locked may be waiting for another, so the
+   * locked keys come last, and we wait for none while callers wait for a second.
+   */
+  private void succeed(Batch<K, V> batch, @Nullable Map<? extends K, ? extends V> values) {
+    List<Found<K, V>> locked = new ArrayList<>();
+    for (Load<K> load : batch.loads) {
+      Found<K, V> found = find(load, values);
+      if (found != null && !store(batch, found, batch.loads.size() == 1)) {
+        locked.add(found);
+      }
     }
-    batch.loads.forEach(Load::end);
-    Future<?> timeout = batch.timeout;
-    if (timeout != null) {
-      timeout.cancel(false);
+    if (locked.size() > 1) {
+      locked.forEach(found -> found.load().outcome.complete(found.outcome()));
     }
-    return true;
+    locked.forEach(found -> store(batch, found, true));
   }
 
-  private void succeed(Load<K> load, @Nullable Map<? extends K, ? extends V> values) {
-    V value;
-    Object packed;
+  /** Returns null if the value cannot be stored, which fails its load. */
+  private @Nullable Found<K, V> find(Load<K> load, @Nullable Map<? extends K, ? extends V> values) {
     try {
-      value = values == null ? null : values.get(load.key);
-      packed = value == null ? null : context.pack(value);
-    } catch (RuntimeException | Error e) {
+      V value = values == null ? null : values.get(load.key);
+      return new Found<>(
+          load, value, new Outcome.Loaded(value == null ? null : context.pack(value)));
+    } catch (Throwable e) {
       fail(List.of(load), e);
-      return;
+      return null;
     }
-    Outcome loaded = new Outcome.Loaded(packed);
+  }
+
+  /** Ends a load, or returns false if its key is locked and we must not wait. */
+  private boolean store(Batch<K, V> batch, Found<K, V> found, boolean wait) {
+    Load<K> load = found.load();
     boolean leaseEnded = false;
     try {
       if (!context.isClosed()) {
-        pipeline.storeLoaded(load.key, bidOf(load), value, packed, load.renews);
+        try (Slot slot =
+            wait ? context.store().lock(load.key) : context.store().tryLock(load.key)) {
+          if (slot == null) {
+            return false;
+          }
+          pipeline.storeLoaded(
+              slot, load.key, bidOf(load), found.value(), found.outcome().packed(), load.renews);
+        }
         leaseEnded = true;
       }
-    } catch (CacheEntryListenerException e) {
-      throw e;
+    } catch (CacheEntryListenerException | Error e) {
+      batch.done.completeExceptionally(e);
     } catch (RuntimeException e) {
       context.warn("a loaded value could not be stored, and goes only to its callers", e);
-    } finally {
-      if (leaseEnded) {
-        loads.finish(load, bidOf(load), loaded);
-      } else {
-        giveUp(load, false, loaded);
-      }
     }
+    if (leaseEnded) {
+      loads.finish(load, bidOf(load), found.outcome());
+    } else {
+      giveUp(load, false, found.outcome());
+    }
+    return true;
   }
 
   private void fail(List<Load<K>> failed, Throwable cause) {

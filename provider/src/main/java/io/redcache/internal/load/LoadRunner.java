@@ -2,6 +2,7 @@ package io.redcache.internal.load;
 
 import io.redcache.RedCacheConfiguration;
 import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.context.Thrown;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.time.Nanos;
 import java.time.Duration;
@@ -66,7 +67,8 @@ public final class LoadRunner<K, V> {
     long startedAt = context.store().now();
     try {
       return Nesting.callLoader(() -> loader.apply(key));
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
+      Thrown.keepInterrupt(e);
       context.statistics().count(Counter.FAILED_LOADS);
       throw results.wrap(e);
     } finally {
@@ -114,9 +116,9 @@ public final class LoadRunner<K, V> {
     }
     batch.handOff();
     try {
-      executor.execute(() -> call(batch));
+      executor.execute(Nesting.asLoader(() -> call(batch)));
       return true;
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       results.rejected(batch, e);
       return false;
     }
@@ -144,6 +146,9 @@ public final class LoadRunner<K, V> {
               () -> {
                 try {
                   return batch.source.call().apply(keys);
+                } catch (Throwable e) {
+                  Thrown.keepInterrupt(e);
+                  throw e;
                 } finally {
                   batch.leaveLoader();
                 }

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * Knows which threads are inside a loader and which load each of them waits for, to find the waits
+ * Knows which threads are inside a loader, and which load each thread waits for, to find the waits
  * that could never end. It spans caches, as cycles can, and holds nothing between loads.
  */
 final class Nesting {
@@ -33,6 +33,19 @@ final class Nesting {
   }
 
   /**
+   * Makes a task for the refresh executor. Its listeners and callbacks occupy a thread of that
+   * executor just as its loader does, so all of it counts as a loader.
+   */
+  static Runnable asLoader(Runnable task) {
+    return () ->
+        callLoader(
+            () -> {
+              task.run();
+              return task;
+            });
+  }
+
+  /**
    * Declares that this thread is about to wait. It does so before it looks, so of two threads that
    * close a cycle together, at least one sees it.
    *
@@ -44,10 +57,10 @@ final class Nesting {
     Load<?> next = load;
     while (next != null && !path.contains(next)) {
       path.add(next);
-      Thread runner = next.runner;
+      Thread runner = next.awaitedThread();
       if (runner == Thread.currentThread()) {
-        // A load that ended while we walked has let its runner go on to wait for something else.
-        return path.stream().anyMatch(Load::hasEnded) ? List.of() : path;
+        // A load that finished while we walked has let its thread go on to wait for something else.
+        return path.stream().anyMatch(each -> each.outcome.isDone()) ? List.of() : path;
       }
       next = runner == null ? null : WAITING.get(runner);
     }

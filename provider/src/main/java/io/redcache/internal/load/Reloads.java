@@ -1,6 +1,7 @@
 package io.redcache.internal.load;
 
 import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.refresh.Elections;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.time.Nanos;
@@ -16,10 +17,12 @@ public final class Reloads<K, V> {
   private final CacheContext<K, V> context;
   private final Store<K, V> store;
   private final Loading<K, V> loading;
+  private final Elections<K> elections;
 
-  public Reloads(CacheContext<K, V> context, Loading<K, V> loading) {
+  public Reloads(CacheContext<K, V> context, Loading<K, V> loading, Elections<K> elections) {
     this.context = context;
     this.loading = loading;
+    this.elections = elections;
     store = context.store();
   }
 
@@ -44,14 +47,22 @@ public final class Reloads<K, V> {
   public void loadAll(
       List<K> keys, boolean replace, Source<K, V> source, @Nullable CompletionListener listener) {
     List<K> own = keys.stream().map(store.keys()::copy).toList();
-    CompletableFuture<Void> done;
-    try {
-      done =
-          CompletableFuture.runAsync(() -> load(own, replace, source), loading.runner().executor());
-    } catch (RuntimeException e) {
-      done = CompletableFuture.failedFuture(e);
-    }
+    CompletableFuture<Void> done = new CompletableFuture<>();
     var unused = done.whenComplete((nothing, failure) -> report(failure, listener));
+    Runnable task =
+        () -> {
+          try {
+            load(own, replace, source);
+            done.complete(null);
+          } catch (Throwable e) {
+            done.completeExceptionally(e);
+          }
+        };
+    try {
+      loading.runner().executor().execute(Nesting.asLoader(task));
+    } catch (Throwable e) {
+      done.completeExceptionally(e);
+    }
   }
 
   private CompletableFuture<@Nullable V> refreshed(
@@ -70,6 +81,10 @@ public final class Reloads<K, V> {
   }
 
   private void load(List<K> keys, boolean replace, Source<K, V> source) {
+    if (replace) {
+      // Before any claim, because this may wait for a lock whose holder reads another of our keys.
+      keys.forEach(elections::stopLoad);
+    }
     List<Load<K>> led = new ArrayList<>();
     List<Load<K>> all = new ArrayList<>();
     try {
@@ -89,13 +104,17 @@ public final class Reloads<K, V> {
     if (!led.isEmpty()) {
       loading.runner().runHere(led, source);
     }
+    List<K> again = new ArrayList<>();
     for (Load<K> load : all) {
-      // We occupy a thread of the executor, so we wait as a loader would.
-      Outcome outcome =
-          Nesting.callLoader(() -> loading.waits().await(load, Nanos.FOREVER, source));
+      Outcome outcome = loading.waits().await(load, Nanos.FOREVER, source);
       if (outcome instanceof Outcome.Failed failed) {
         throw failed.failure();
+      } else if (outcome instanceof Outcome.ReadAgain) {
+        again.add(load.key);
       }
+    }
+    if (!again.isEmpty()) {
+      load(again, false, source);
     }
   }
 
@@ -127,7 +146,7 @@ public final class Reloads<K, V> {
         listener.onException(
             cause instanceof Exception e ? e : new CacheLoaderException(cause.toString(), cause));
       }
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       context.warn("a completion listener failed", e);
     }
   }

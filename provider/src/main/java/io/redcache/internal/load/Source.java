@@ -2,6 +2,7 @@ package io.redcache.internal.load;
 
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -37,7 +38,10 @@ public record Source<K, V>(
     return new Source<>(
         keys -> {
           K key = keys.iterator().next();
-          return loader.apply(key).thenApply(value -> Collections.<K, V>singletonMap(key, value));
+          return Objects.requireNonNull(
+                  loader.apply(key),
+                  "the loader returned no future; for no value, return completedFuture(null)")
+              .thenApply(value -> Collections.<K, V>singletonMap(key, value));
         },
         false);
   }

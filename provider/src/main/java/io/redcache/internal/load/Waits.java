@@ -10,7 +10,7 @@ import java.util.concurrent.TimeoutException;
 import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
 
-/** Blocks a caller until a load ends, unless the caller is a loader and the wait might not. */
+/** Blocks a caller until a load ends, unless the load may be waiting for that caller. */
 public final class Waits<K, V> {
   /** A cycle through another node cannot be seen, so a loader waits only this long for one. */
   private static final long NESTED_WAIT_ELSEWHERE = 2 * Nanos.SECOND;
@@ -31,13 +31,16 @@ public final class Waits<K, V> {
    * @param source loads the key on this thread if waiting is not safe
    */
   public @Nullable Outcome await(Load<K> load, long nanos, Source<K, V> source) {
-    if (load.outcome.isDone() || !Nesting.isInsideLoader()) {
+    if (load.outcome.isDone()) {
       return block(load, nanos);
     }
     try {
       List<Load<?>> cycle = Nesting.beginWait(load);
-      // One key of a batch may well need another, which is no cycle between the keys themselves.
-      if (!cycle.isEmpty() && cycle.stream().noneMatch(each -> each.inBulk && !each.tookOver)) {
+      if (cycle.isEmpty() && !Nesting.isInsideLoader()) {
+        return block(load, nanos);
+      }
+      // A cycle through a batch, a listener or a callback is no cycle between the keys themselves.
+      if (!cycle.isEmpty() && cycle.stream().allMatch(each -> each.alone && !each.hasEnded())) {
         return failed(
             "loads form a cycle: a loader needs, through the cache, the key it loads", null);
       }
@@ -55,7 +58,6 @@ public final class Waits<K, V> {
       Nesting.endWait();
     }
     Load<K> own = loads.takeOver(load.key).load();
-    own.tookOver = true;
     runner.runHere(List.of(own), source);
     return block(own, nanos);
   }

@@ -1,6 +1,7 @@
 package io.redcache.internal.pipeline;
 
 import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.context.Thrown;
 import io.redcache.internal.pipeline.Edit.Action;
 import java.util.HashMap;
 import java.util.List;
@@ -111,6 +112,7 @@ public final class Operations<K, V> {
           } catch (EntryProcessorException e) {
             throw e;
           } catch (Exception e) {
+            Thrown.keepInterrupt(e);
             throw new EntryProcessorException(e);
           }
           entry.finish();

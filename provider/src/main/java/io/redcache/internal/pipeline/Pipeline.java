@@ -52,22 +52,20 @@ public final class Pipeline<K, V> {
   }
 
   /**
-   * Stores the result of a load, unless a write or removal has ended its lease.
+   * Stores the result of a load in its locked key, unless a write or removal has ended its lease.
    *
    * @param value null if the loader found none
    * @param renews whether to start a new lifetime even if no read has missed early
    */
   public void storeLoaded(
-      K key, Bid bid, @Nullable V value, @Nullable Object packed, boolean renews) {
-    try (Slot slot = store.lock(key)) {
-      Lease lease = store.lease(key, slot.entry());
-      if (lease != null && lease.id() == bid.lease().id()) {
-        Edit<K, V> edit = begin(key, slot);
-        edit.store(Action.LOAD, value, packed);
-        edit.attempt = new Attempt(bid.seen(), bid.at());
-        edit.renews = renews || lease.renews();
-        commit(slot, edit);
-      }
+      Slot slot, K key, Bid bid, @Nullable V value, @Nullable Object packed, boolean renews) {
+    Lease lease = store.lease(key, slot.entry());
+    if (lease != null && lease.id() == bid.lease().id()) {
+      Edit<K, V> edit = begin(key, slot);
+      edit.store(Action.LOAD, value, packed);
+      edit.attempt = new Attempt(bid.seen(), bid.at());
+      edit.renews = renews || lease.renews();
+      commit(slot, edit);
     }
   }
 

@@ -2,6 +2,7 @@ package io.redcache.internal.pipeline;
 
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.context.KeyAndValue;
+import io.redcache.internal.context.Thrown;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -45,7 +46,7 @@ public final class WriteThrough<K, V> {
         case REMOVE -> writer.delete(edit.key);
         default -> {}
       }
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       throw wrap(e);
     }
   }
@@ -75,7 +76,7 @@ public final class WriteThrough<K, V> {
         call.accept(left);
       }
       return new Outcome<>(edits, null);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       Set<T> failed = Collections.newSetFromMap(new IdentityHashMap<>());
       failed.addAll(left);
       List<Edit<K, V>> written = new ArrayList<>();
@@ -92,7 +93,8 @@ public final class WriteThrough<K, V> {
     return new KeyAndValue<>(edit.key, edit.newValue());
   }
 
-  private CacheWriterException wrap(RuntimeException e) {
+  private CacheWriterException wrap(Throwable e) {
+    Thrown.keepInterrupt(e);
     return e instanceof CacheWriterException own
         ? own
         : new CacheWriterException(context.about("the writer failed: " + e), e);

@@ -6,6 +6,7 @@ import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lease.Holder;
+import io.redcache.internal.store.Slot;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.time.Nanos;
 import java.util.concurrent.ThreadLocalRandom;
@@ -123,6 +124,20 @@ public final class Elections<K> {
         seen,
         lease,
         new Lease(newId(), Holder.BACKOFF, Nanos.plus(now, pause), lease.renews(), failures));
+  }
+
+  /**
+   * Takes the lease from any load in flight, so that it is not stored. One that is already being
+   * stored is waited for, because its write would end the lease of whoever comes next.
+   */
+  public void stopLoad(K key) {
+    Lease lease = store.lease(key, store.peek(key));
+    if (lease != null && lease.holder() == Holder.LOAD) {
+      try (Slot slot = store.lock(key)) {
+        Lease spent = new Lease(newId(), Holder.BACKOFF, store.now(), lease.renews(), 0);
+        store.replaceLease(key, slot.entry(), lease, spent);
+      }
+    }
   }
 
   /** Frees the place under the cap that a bid took, if it took one. */

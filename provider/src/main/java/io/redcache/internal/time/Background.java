@@ -105,7 +105,8 @@ public final class Background implements Executor, AutoCloseable {
 
   @Override
   public void close() {
-    timer.shutdownNow();
+    // Ticks stop, but the timeouts of loads still in flight must fire, or their callers would hang.
+    timer.shutdown();
     workers.shutdown();
   }
 
