@@ -8,9 +8,15 @@ import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.hazelcast.testing.Heard;
 import io.redcache.hazelcast.testing.Nodes;
+import io.redcache.hazelcast.testing.Waits;
 import java.time.Duration;
 import java.util.List;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
 import javax.cache.expiry.AccessedExpiryPolicy;
@@ -80,6 +86,43 @@ class ClusterListenersTest {
   }
 
   @Test
+  void whileWritesRemovalsAndExpiriesRaceEveryValueIsHeardToComeAndGoOnce() {
+    RedCacheConfiguration<String, String> brief = strings().setTimeToLive(Duration.ofMillis(3));
+    List<Cache<String, String>> caches =
+        List.of(nodes.onMember(brief), nodes.onClient(brief), nodes.onMember(brief));
+    List<List<String>> heard = List.of(Heard.on(caches.get(0)), Heard.on(caches.get(1)));
+    Queue<String> written = new ConcurrentLinkedQueue<>();
+
+    Waits.together(
+        6,
+        thread -> {
+          Cache<String, String> cache = caches.get(thread % caches.size());
+          Random random = new Random(thread);
+          for (int i = 0; i < 200; i++) {
+            String key = "k" + random.nextInt(8);
+            switch (random.nextInt(4)) {
+              case 0 -> cache.get(key);
+              case 1 -> cache.remove(key);
+              default -> {
+                cache.put(key, thread + "-" + i);
+                written.add(thread + "-" + i);
+              }
+            }
+          }
+        });
+
+    for (List<String> lines : heard) {
+      eventually(
+          () -> {
+            assertThat(values(lines, "(?:CREATED \\S+ |UPDATED .*>)(.*)"))
+                .isEqualTo(written.stream().sorted().toList());
+            assertThat(values(lines, "(?:UPDATED|REMOVED|EXPIRED) \\S+ ([^>]*).*"))
+                .isEqualTo(written.stream().sorted().toList());
+          });
+    }
+  }
+
+  @Test
   void aNewListenerHearsTheExpiryOfAnEntryThatWasThereBefore() {
     Cache<String, String> writer = nodes.onMember(onInjectedClock());
     writer.put("k", "v");
@@ -122,6 +165,15 @@ class ClusterListenersTest {
     writer.put("k", "b");
 
     eventually(() -> assertThat(heard).containsExactly("CREATED k a", "CREATED k b"));
+  }
+
+  private static List<String> values(List<String> lines, String pattern) {
+    return lines.stream()
+        .map(Pattern.compile(pattern)::matcher)
+        .filter(Matcher::matches)
+        .map(line -> line.group(1))
+        .sorted()
+        .toList();
   }
 
   private RedCacheConfiguration<String, String> onInjectedClock() {

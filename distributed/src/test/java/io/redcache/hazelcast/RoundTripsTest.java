@@ -64,6 +64,7 @@ class RoundTripsTest {
     now.addAndGet(Duration.ofSeconds(90).toNanos());
     expect(4, "early miss", () -> cache.get("k"));
     expect(2, "hit behind a lease", () -> other.get("k"));
+    expect(5, "the refresher's put", () -> cache.put("k", "v"));
   }
 
   @Test

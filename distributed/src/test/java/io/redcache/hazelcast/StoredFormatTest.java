@@ -16,6 +16,8 @@ import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lifetime;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.LocalDate;
+import java.time.Month;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -100,6 +102,8 @@ class StoredFormatTest {
             new UUID(1, 2),
             "bytes",
             new byte[] {0, -1},
+            "mixed-key",
+            List.of(Month.MAY, "MAY", LocalDate.of(2020, 1, 2), Map.of("b", 2L, "a", true)),
             "composite-key",
             List.of("a", "a", Set.of("y", "x")))
         .forEach(
@@ -113,6 +117,8 @@ class StoredFormatTest {
   void namesKeepTheirFormAndUsersTextStaysText() {
     assertThat(Names.entries("shop", "com.shop.Item")).isEqualTo("redcache:shop:com.shop.Item");
     assertThat(Names.leases("a:b", "c*@é d")).isEqualTo("redcache-leases:a%3Ab:c%2A%40%C3%A9+d");
+    assertThat(List.of(Names.CLOCK, Names.ORDERED_CLOCK))
+        .containsExactly("redcache-clock", "redcache-clock-ordered@redcache-clock");
     assertThat(Names.entries("a:b", "c")).isNotEqualTo(Names.entries("a", "b:c"));
   }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import javax.cache.expiry.AccessedExpiryPolicy;
 import javax.cache.expiry.CreatedExpiryPolicy;
 import org.junit.jupiter.api.Test;
@@ -122,6 +123,55 @@ class TwoNodesTest {
 
     assertThat(result(load)).isEqualTo("loaded");
     assertThat(one.get("k")).isEqualTo(changes.equals("put") ? "written" : null);
+  }
+
+  @Test
+  void oneNodesFailedProbeBacksTheOtherOff() {
+    open(configuration().setStaleOnError(Duration.ofMinutes(10)));
+    one.put("k", "old");
+    at(200);
+    AtomicInteger probes = new AtomicInteger();
+    Function<String, String> down =
+        key -> {
+          probes.incrementAndGet();
+          throw new IllegalStateException("the backend is down");
+        };
+
+    assertThat(List.of(one.get("k", down), other.get("k", down))).containsOnly("old");
+    assertThat(probes).hasValue(1);
+    at(300);
+    assertThat(other.get("k", key -> "new")).isEqualTo("new");
+  }
+
+  @Test
+  void anAbsenceThatOneNodeLoadedSparesTheOtherALoad() {
+    open(configuration().setNegativeTimeToLive(Duration.ofSeconds(10)));
+    one.get("k", key -> null);
+
+    assertThat(other.get("k", key -> "found")).isNull();
+    at(10);
+    assertThat(other.get("k", key -> "found")).isEqualTo("found");
+  }
+
+  @Test
+  void theAdaptiveWindowFollowsALoadThatAnotherNodeMeasured() {
+    open(configuration().setRefreshMode(RefreshMode.ADAPTIVE));
+    one.get(
+        "slow",
+        key -> {
+          at(20);
+          return "old";
+        });
+    one.get(
+        "fast",
+        key -> {
+          now.addAndGet(Duration.ofMillis(10).toNanos());
+          return "old";
+        });
+    at(105);
+
+    assertThat(other.get("slow")).isNull();
+    assertThat(other.get("fast")).isEqualTo("old");
   }
 
   @Test
