@@ -14,6 +14,11 @@
   <name>RedCache for Hazelcast</name>
   <description>RedCache on a Hazelcast cluster, with one refresher for all nodes.</description>
 
+  <properties>
+    <!-- The tests wait for other threads far more than they compute, so more compiling is wasted. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.redcache</groupId>
