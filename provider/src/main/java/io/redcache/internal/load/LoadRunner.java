@@ -119,7 +119,11 @@ public final class LoadRunner<K, V> {
       executor.execute(Nesting.asLoader(() -> call(batch)));
       return true;
     } catch (Throwable e) {
-      results.rejected(batch, e);
+      if (context.isClosed()) {
+        call(batch); // Fails at once, and names the real cause.
+      } else {
+        results.rejected(batch, e);
+      }
       return false;
     }
   }

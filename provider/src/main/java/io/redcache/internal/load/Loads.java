@@ -91,6 +91,8 @@ public final class Loads<K> {
 
   private @Nullable Load<K> followElsewhere(K key, @Nullable Entry entry, Lease lease) {
     CompletableFuture<Void> ended = store.whenLeaseEnds(key, entry, lease);
+    // Closing ends the waits that have begun, but not a lease that was taken afterwards.
+    context.checkOpen();
     if (ended.isDone()) {
       return null;
     }
