@@ -41,6 +41,34 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>lincheck</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- Lincheck rewrites classes, the JDK's too, so it gets a JVM of its own. Optimizing them would be
+               wasted, and its threads spin less if they see one processor. -->
+          <execution>
+            <id>lincheck</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>lincheck</groups>
+              <argLine>-XX:TieredStopAtLevel=1 -XX:ActiveProcessorCount=1 -Xshare:off -XX:+EnableDynamicAgentLoading</argLine>
+              <systemPropertyVariables>
+                <lincheck.logLevel>ERROR</lincheck.logLevel>
+                <junit.jupiter.execution.timeout.default>60m</junit.jupiter.execution.timeout.default>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
@@ -77,6 +105,10 @@
     <!-- Mutation testing of the refresh and expiry code. -->
     <profile>
       <id>mutation</id>
+      <properties>
+        <targetClasses>io.redcache.internal.expiry.*,io.redcache.internal.refresh.*</targetClasses>
+        <targetTests>io.redcache.contract.refresh.*,io.redcache.contract.features.*,*.ExpiryTest,io.redcache.internal.expiry.*,io.redcache.internal.refresh.*</targetTests>
+      </properties>
       <build>
         <defaultGoal>test-compile org.pitest:pitest-maven:mutationCoverage</defaultGoal>
         <plugins>
@@ -92,15 +124,20 @@
               </dependency>
             </dependencies>
             <configuration>
-              <targetClasses>
-                <param>io.redcache.internal.expiry.*</param>
-                <param>io.redcache.internal.refresh.*</param>
-              </targetClasses>
-              <targetTests>
-                <param>io.redcache.contract.refresh.*</param>
-                <param>io.redcache.contract.features.*</param>
-                <param>io.redcache.contract.jcache.ExpiryTest</param>
-              </targetTests>
+              <!-- It waits in real time. -->
+              <excludedTestClasses>
+                <param>*.TimeoutTest</param>
+              </excludedTestClasses>
+              <!-- It would start anew for each test, and none of these uses it. -->
+              <classpathDependencyExcludes>
+                <param>net.jqwik:jqwik-engine</param>
+              </classpathDependencyExcludes>
+              <jvmArgs>
+                <arg>-Dcontract.narrow=true</arg>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-XX:+UseSerialGC</arg>
+              </jvmArgs>
+              <timeoutConstant>2000</timeoutConstant>
               <threads>1</threads>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
