@@ -29,8 +29,11 @@ public abstract class Cases {
     return List.of(RED, ADAPTIVE, CLASSIC_RED);
   }
 
+  /** Mutation testing runs each case hundreds of times, so it asks for one read of either kind. */
   protected static List<Read> reads() {
-    return List.of(Read.values());
+    return Boolean.getBoolean("contract.narrow")
+        ? List.of(Read.GET_THEN_PUT, Read.LOADER)
+        : List.of(Read.values());
   }
 
   protected static List<Read> loadingReads() {

@@ -70,6 +70,15 @@ class WritingTest extends ContractFixture {
   }
 
   @Test
+  void removingEverythingLeavesTheRecordOfAnExpiredEntry() {
+    clock.moveTo(100);
+
+    cache.removeAll();
+
+    assertThat(writer.records()).isEqualTo(Map.of(KEY, OLD));
+  }
+
+  @Test
   void bulkWritesInOppositeOrdersNeitherDeadlockNorDiverge() {
     inParallel(
         4,
