@@ -22,6 +22,7 @@ public class LinearizabilityTest {
     new ModelCheckingOptions()
         .iterations(10 * Threadless.EFFORT)
         .invocationsPerIteration(100)
+        .invocationTimeout$lincheck(Threadless.PATIENCE_MILLIS)
         .actorsBefore(1)
         .actorsPerThread(3)
         .actorsAfter(2)

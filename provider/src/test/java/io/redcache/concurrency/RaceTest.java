@@ -45,6 +45,7 @@ public class RaceTest {
             .addGuarantee(forClasses(SEGMENT).allMethods().treatAsAtomic())
             .addGuarantee(forClasses(STREAM_ITERATOR).allMethods().ignore())
             .invocationsPerIteration(100 * Threadless.EFFORT)
+            .invocationTimeout$lincheck(Threadless.PATIENCE_MILLIS)
             .minimizeFailedScenario(false)
             .verifier(EpsilonVerifier.class);
     for (Race each : Race.values()) {

@@ -15,6 +15,9 @@ final class Threadless {
   /** Multiplies the interleavings tried. The default suits every build. */
   static final int EFFORT = Integer.getInteger("lincheck.effort", 1);
 
+  /** The first run also instruments classes, which on a busy machine outlasts the default 20 s. */
+  static final long PATIENCE_MILLIS = 120_000;
+
   private static final CacheManager MANAGER =
       new Managers(
               new RedCachingProvider(),
