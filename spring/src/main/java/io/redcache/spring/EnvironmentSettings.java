@@ -2,10 +2,12 @@ package io.redcache.spring;
 
 import io.redcache.internal.settings.CacheKey;
 import io.redcache.internal.settings.ClusterKey;
+import io.redcache.internal.settings.Settings;
 import io.redcache.internal.settings.Source;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
@@ -28,7 +31,7 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  */
 final class EnvironmentSettings {
   private static final String CACHES = "redcache.caches.";
-  private static final Pattern LIST_INDEX = Pattern.compile("\\[\\d+]$");
+  private static final Pattern LIST_INDEX = Pattern.compile("(\\[\\d+]|_\\d+_?)$");
   private static final Pattern BRACKETED_NAME =
       Pattern.compile("redcache\\.caches\\.?\\[(.+)](\\.[^.]+)");
   private static final Pattern VARIABLE = Pattern.compile("redcache_(defaults|caches)_(.+)");
@@ -52,25 +55,28 @@ final class EnvironmentSettings {
     }
   }
 
-  /** Returns the winning value of each key, or throws naming the property source at fault. */
+  /** Returns a manager's properties, or throws naming the property source at fault. */
   static Properties read(ConfigurableEnvironment environment) {
     EnvironmentSettings reader = new EnvironmentSettings(environment);
-    Properties winners = new Properties();
+    List<Source> sources = new ArrayList<>();
+    Set<String> overridden = new HashSet<>();
     for (EnumerablePropertySource<?> source : reader.strongestFirst) {
-      winners.putAll(new Source(source.getName(), reader.read(source, winners)).ourKeys());
+      Properties found = reader.read(source, overridden);
+      sources.add(new Source(source.getName(), found));
+      overridden.addAll(found.stringPropertyNames());
     }
-    return winners;
+    return Settings.asProperties(sources);
   }
 
-  private Properties read(EnumerablePropertySource<?> source, Properties stronger) {
+  private Properties read(EnumerablePropertySource<?> source, Set<String> overridden) {
     Properties found = new Properties();
     for (String name : source.getPropertyNames()) {
       String key =
           source instanceof SystemEnvironmentPropertySource
               ? keyOfVariable(name)
               : keyOfProperty(name);
-      if (Source.isOurs(key) && !stronger.containsKey(key)) {
-        String text = text(key, source.getProperty(name));
+      if (Source.isOurs(key) && !overridden.contains(key)) {
+        String text = text(source, key, source.getProperty(name));
         if (LIST_INDEX.matcher(name).find()) {
           found.merge(key, text, (first, next) -> first + "," + next);
         } else if (!(text.isEmpty() && isSection(key))) {
@@ -81,19 +87,26 @@ final class EnvironmentSettings {
     return found;
   }
 
-  private String text(String key, @Nullable Object value) {
+  private String text(EnumerablePropertySource<?> source, String key, @Nullable Object value) {
     if (key.endsWith(".mode") && Boolean.FALSE.equals(value)) {
       return "off"; // YAML reads the word off as a boolean.
     }
     if (value instanceof Double number && Double.isFinite(number)) {
       return BigDecimal.valueOf(number).toPlainString();
     }
-    return environment.resolveRequiredPlaceholders(Objects.toString(value, ""));
+    try {
+      return environment.resolveRequiredPlaceholders(Objects.toString(value, ""));
+    } catch (IllegalArgumentException e) {
+      throw new CacheException(source.getName() + ": " + key + ": " + e.getMessage(), e);
+    }
   }
 
   /** A YAML heading whose lines are all commented out arrives as a key with an empty value. */
   private static boolean isSection(String key) {
-    return key.matches("redcache\\.(defaults|caches|cluster|near-cache|codec)");
+    if (key.startsWith(CACHES)) {
+      return knownSetting(key.substring(key.lastIndexOf('.') + 1)).isEmpty();
+    }
+    return key.matches("redcache\\.(defaults|caches(\\[.+])?|cluster|near-cache|codec)");
   }
 
   private static String keyOfProperty(String name) {
@@ -120,14 +133,19 @@ final class EnvironmentSettings {
     for (int split = rest.indexOf('_'); split >= 0; split = rest.indexOf('_', split + 1)) {
       Optional<String> setting = knownSetting(rest.substring(split + 1));
       if (setting.isPresent()) {
-        return CACHES + cacheName(rest.substring(0, split)) + "." + setting.get();
+        return CACHES + cacheName(name, rest.substring(0, split)) + "." + setting.get();
       }
     }
     return CACHES + rest.replace('_', '.');
   }
 
-  private String cacheName(String spelt) {
-    return cacheNames.stream().filter(name -> alike(name, spelt)).findFirst().orElse(spelt);
+  private String cacheName(String variable, String spelt) {
+    List<String> fitting = cacheNames.stream().filter(name -> alike(name, spelt)).toList();
+    if (fitting.size() > 1) {
+      throw new CacheException(
+          variable + " fits each of the caches " + fitting + "; use a property that names one");
+    }
+    return fitting.isEmpty() ? spelt : fitting.get(0);
   }
 
   private static String setting(String spelt) {

@@ -8,13 +8,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
 import io.redcache.RefreshMode;
+import io.redcache.internal.settings.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Properties;
 import java.util.TreeMap;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.loader.net.protocol.Handlers;
 import org.springframework.cache.CacheManager;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -58,7 +62,6 @@ class EnvironmentSettingsTest {
 
   @Test
   void variablesOverrideTheFileAndArgumentsOverrideThem() {
-    StandardEnvironment environment = new StandardEnvironment();
     Map<String, Object> variables =
         Map.of(
             "REDCACHE_DEFAULTS_MAXSIZE", "7",
@@ -67,15 +70,8 @@ class EnvironmentSettingsTest {
             "REDCACHE_CACHES_PRODUCTS_NEGATIVE_TTL", "8s",
             "REDCACHE_CACHES_PRODUCTS_MODE", "off",
             "REDCACHE_PORT", "another program's");
-    String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
-    environment
-        .getPropertySources()
-        .replace(name, new SystemEnvironmentPropertySource(name, variables));
 
-    try (var context =
-        Applications.starterWith()
-            .environment(environment)
-            .run(SHOP, "--redcache.caches.products.mode=adaptive")) {
+    try (var context = startWith(variables, SHOP, "--redcache.caches.products.mode=adaptive")) {
       var products = configuration(context, "products");
       assertThat(products.getMaximumSize()).hasValue(7);
       assertThat(products.getMaxStale()).contains(ofSeconds(6));
@@ -96,20 +92,92 @@ class EnvironmentSettingsTest {
         .getPropertySources()
         .addLast(new MapPropertySource("weak", Map.of("redcache.cluster.addresses[2]", "c:3")));
 
-    assertThat(EnvironmentSettings.read(environment))
+    assertThat(winners(environment)).containsEntry("redcache.cluster.addresses", "a:1,b:2");
+  }
+
+  @Test
+  void aListMayBeGivenAsNumberedVariables() {
+    var variables =
+        new TreeMap<String, Object>(
+            Map.of("REDCACHE_CLUSTER_ADDRESSES_0", "a:1", "REDCACHE_CLUSTER_ADDRESSES_1_", "b:2"));
+
+    assertThat(winners(environmentWith(variables)))
         .containsEntry("redcache.cluster.addresses", "a:1,b:2");
+  }
+
+  @Test
+  void aDefaultGivesWayToAStrongerPropertySource() throws IOException {
+    String file = yaml("redcache:\n  defaults.max-stale: 5m\n  caches.b.mode: red");
+
+    try (var context = startWith(Map.of("REDCACHE_DEFAULTS_MODE", "off"), file)) {
+      assertThat(configuration(context, "a").getRefreshMode()).isEqualTo(RefreshMode.OFF);
+      assertThat(configuration(context, "a").getMaxStale()).isEmpty();
+      assertThat(configuration(context, "b").getMaxStale()).contains(ofMinutes(5));
+    }
+  }
+
+  @Test
+  void systemPropertiesHaveSpringsSpellingsAndRank() {
+    System.setProperty("redcache.caches.a.maxStale", "${stale:4s}");
+    System.setProperty("redcache.caches.a.ttl", "1s");
+    try (var context = start("--redcache.caches.a.ttl=2s")) {
+      assertThat(configuration(context, "a").getMaxStale()).contains(ofSeconds(4));
+      assertThat(configuration(context, "a").getTimeToLive()).contains(ofSeconds(2));
+    } finally {
+      System.clearProperty("redcache.caches.a.maxStale");
+      System.clearProperty("redcache.caches.a.ttl");
+    }
+  }
+
+  @Test
+  void aVariableThatFitsTwoCachesIsRefused() {
+    Map<String, Object> variable = Map.of("REDCACHE_CACHES_MY_CART_TTL", "5s");
+
+    assertThatException()
+        .isThrownBy(
+            () ->
+                startWith(
+                    variable,
+                    "--redcache.caches.myCart.ttl=1s",
+                    "--redcache.caches.my-cart.ttl=1s"))
+        .withMessageContainingAll("REDCACHE_CACHES_MY_CART_TTL", "myCart", "my-cart");
+  }
+
+  @Test
+  void aHeadingWhoseLinesAreCommentedOutIsIgnored() throws IOException {
+    String file =
+        yaml(
+            """
+            redcache:
+              defaults:
+                # ttl: 1m
+              caches:
+                products:
+                  # ttl: 1s
+                "[com.acme.Order]":
+                  # ttl: 1s
+            """);
+
+    try (var context = start(file)) {
+      assertThat(context.getBean(CacheManager.class).getCacheNames()).isEmpty();
+    }
   }
 
   @Test
   void aMistakeFailsAtStartUpAndNamesItsFile() throws IOException {
     assertStartFails("redcache.caches.a:\n  tll: 1s", "did you mean redcache.caches.a.ttl?");
     assertStartFails("redcache.defaults:\n  ttl: 30", "with a unit");
+    assertStartFails("redcache.caches.a:\n  ttl:", "with a unit");
+    assertStartFails("redcache.defaults.ttl: ${unset}", "redcache.defaults.ttl");
   }
 
   @Test
   void aContradictionFailsAtStartUp() {
     assertThatException()
         .isThrownBy(() -> start("--redcache.caches.a.mode=off", "--redcache.caches.a.max-stale=1m"))
+        .withMessageContainingAll("OFF", "maxStale");
+    assertThatException()
+        .isThrownBy(() -> start("--redcache.defaults.mode=off", "--redcache.defaults.max-stale=1m"))
         .withMessageContainingAll("OFF", "maxStale");
   }
 
@@ -145,10 +213,33 @@ class EnvironmentSettingsTest {
   }
 
   private void assertStartFails(String yaml, String cause) throws IOException {
-    Path file = Files.writeString(folder.resolve("wrong.yml"), yaml);
-    assertThatException()
-        .isThrownBy(() -> start("--spring.config.location=" + file.toUri()))
-        .withMessageContainingAll("wrong.yml", cause);
+    String file = yaml(yaml);
+    assertThatException().isThrownBy(() -> start(file)).withMessageContainingAll("own.yml", cause);
+  }
+
+  /** Returns the argument that makes this text the application's configuration. */
+  private String yaml(String text) throws IOException {
+    return "--spring.config.location=" + Files.writeString(folder.resolve("own.yml"), text).toUri();
+  }
+
+  private static ConfigurableApplicationContext startWith(
+      Map<String, Object> variables, String... arguments) {
+    return Applications.starterWith().environment(environmentWith(variables)).run(arguments);
+  }
+
+  private static StandardEnvironment environmentWith(Map<String, Object> variables) {
+    StandardEnvironment environment = new StandardEnvironment();
+    String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+    environment
+        .getPropertySources()
+        .replace(name, new SystemEnvironmentPropertySource(name, variables));
+    return environment;
+  }
+
+  private static Properties winners(StandardEnvironment environment) {
+    Properties properties = EnvironmentSettings.read(environment);
+    return Settings.load(URI.create("shop"), ClassLoader.getSystemClassLoader(), properties)
+        .storeProperties();
   }
 
   /** Writes one entry uncompressed, as Boot stores nested archives. */

@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
@@ -19,10 +20,14 @@ import javax.cache.CacheException;
  * <p>For each setting the strongest choice wins: code, then the cache's own keys, then the
  * defaults, each of the last two from the strongest source that has the key. A default is written
  * with no particular cache in mind, so it gives way where it would contradict a stronger choice.
- * Any other contradiction is left for {@code createCache} to refuse.
+ * Defaults that still contradict each other are refused at once, since a framework may create its
+ * first cache long after start-up. Any other contradiction is left for {@code createCache}.
  */
 public final class Settings {
   private static final String CLASS_PATH_FILE = "redcache.properties";
+  private static final String HOST_SOURCES = HostSources.class.getName();
+
+  private record HostSources(List<Source> strongestFirst) {}
 
   private final List<Source> strongestFirst;
   private final Properties managerProperties;
@@ -30,6 +35,22 @@ public final class Settings {
   Settings(List<Source> strongestFirst, Properties managerProperties) {
     this.strongestFirst = List.copyOf(strongestFirst);
     this.managerProperties = Source.flatten(managerProperties);
+    Optional<String> contradiction =
+        Contradictions.find(applyTo("", new RedCacheConfiguration<>()));
+    if (contradiction.isPresent()) {
+      throw new CacheException(Keys.DEFAULTS + "*: " + contradiction.get());
+    }
+  }
+
+  /**
+   * Wraps a framework's own ranked sources as a manager's properties. They stay apart, so that a
+   * default can give way to a stronger one, and they stand in for system properties, which the
+   * framework ranks among them.
+   */
+  public static Properties asProperties(List<Source> strongestFirst) {
+    Properties properties = new Properties();
+    properties.put(HOST_SOURCES, new HostSources(List.copyOf(strongestFirst)));
+    return properties;
   }
 
   /**
@@ -39,7 +60,11 @@ public final class Settings {
    */
   public static Settings load(URI uri, ClassLoader classLoader, Properties properties) {
     List<Source> sources = new ArrayList<>();
-    sources.add(new Source("System properties", System.getProperties()));
+    if (properties.get(HOST_SOURCES) instanceof HostSources host) {
+      sources.addAll(host.strongestFirst());
+    } else {
+      sources.add(new Source("System properties", System.getProperties()));
+    }
     sources.add(new Source("The cache manager's properties", properties));
     if (ManagerUri.isFile(uri) && !ManagerUri.isHazelcastFile(uri)) {
       sources.add(file(uri, classLoader));

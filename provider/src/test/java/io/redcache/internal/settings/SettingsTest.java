@@ -136,6 +136,20 @@ class SettingsTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "mode=off, max-stale=5m, maxStale",
+    "mode=adaptive, threshold=50%, dropThreshold",
+    "hard-timeout=1s, soft-timeout=1s, softTimeout",
+    "max-stale=5m, stale-on-error=1m, staleOnError"
+  })
+  void defaultsThatContradictEachOtherFailBeforeAnyCacheIsCreated(
+      String one, String other, String named) {
+    assertThatExceptionOfType(CacheException.class)
+        .isThrownBy(() -> settings("defaults." + one + " defaults." + other))
+        .withMessageContainingAll("redcache.defaults", named);
+  }
+
   @Test
   void aCachesOwnKeysNeverGiveWay() {
     var merged = settings("caches.a.max-stale=5m", "caches.a.mode=off").applyTo("a", bare());
