@@ -23,13 +23,15 @@ final class BootCustomizers {
 
   private BootCustomizers() {}
 
-  static void customize(
-      ApplicationContext context, CacheManager manager, SpringCacheManager cacheManager) {
-    // First, so that a cache which a customizer creates with its own configuration keeps it.
-    types(context, "JCacheManagerCustomizer").forEach(type -> apply(context, type, manager));
+  /** In Boot's order, and before any bean is given the manager. */
+  static void customize(ApplicationContext context, CacheManager manager, CacheTemplate template) {
     Binder.get(context.getEnvironment())
         .bind("spring.cache.cache-names", Bindable.listOf(String.class))
-        .ifBound(names -> names.forEach(cacheManager::createIfAbsent));
+        .ifBound(names -> names.forEach(name -> template.createIfAbsent(manager, name)));
+    types(context, "JCacheManagerCustomizer").forEach(type -> apply(context, type, manager));
+  }
+
+  static void customize(ApplicationContext context, SpringCacheManager cacheManager) {
     types(context, "CacheManagerCustomizer").forEach(type -> apply(context, type, cacheManager));
   }
 

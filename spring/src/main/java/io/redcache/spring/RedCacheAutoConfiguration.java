@@ -34,9 +34,18 @@ public final class RedCacheAutoConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  javax.cache.CacheManager jCacheCacheManager(ConfigurableApplicationContext context)
+  javax.cache.CacheManager jCacheCacheManager(
+      ObjectProvider<javax.cache.configuration.Configuration<?, ?>> template,
+      ConfigurableApplicationContext context)
       throws IOException {
-    return new ManagerFactory(context).open();
+    javax.cache.CacheManager manager = new ManagerFactory(context).open();
+    try {
+      BootCustomizers.customize(context, manager, CacheTemplate.of(template));
+      return manager;
+    } catch (RuntimeException | Error e) {
+      manager.close(); // It is no bean yet, and a cluster client's threads would keep the JVM up.
+      throw e;
+    }
   }
 
   @Bean
@@ -44,8 +53,8 @@ public final class RedCacheAutoConfiguration {
       javax.cache.CacheManager manager,
       ObjectProvider<javax.cache.configuration.Configuration<?, ?>> template,
       ConfigurableApplicationContext context) {
-    SpringCacheManager cacheManager = new SpringCacheManager(manager, template.getIfUnique());
-    BootCustomizers.customize(context, manager, cacheManager);
+    SpringCacheManager cacheManager = new SpringCacheManager(manager, CacheTemplate.of(template));
+    BootCustomizers.customize(context, cacheManager);
     return cacheManager;
   }
 

@@ -20,6 +20,18 @@ import org.springframework.cache.support.AbstractValueAdaptingCache;
 final class SpringCache extends AbstractValueAdaptingCache {
   private final RedCache<Object, Object> cache;
 
+  /**
+   * Tells a failure of the method from one of the cache. A failed refresh is logged, so this cannot
+   * be Spring's {@link ValueRetrievalException}, whose message holds the key.
+   */
+  private static final class MethodFailure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    MethodFailure(Throwable cause) {
+      super("The cached method failed", cause);
+    }
+  }
+
   SpringCache(RedCache<Object, Object> cache, boolean allowNullValues) {
     super(allowNullValues);
     this.cache = cache;
@@ -43,9 +55,11 @@ final class SpringCache extends AbstractValueAdaptingCache {
   @Override
   public <T> @Nullable T get(Object key, Callable<T> method) {
     try {
-      return fromStore(cache.get(key, unused -> call(key, method)));
+      return fromStore(cache.get(key, unused -> call(method)));
     } catch (CacheLoaderException e) {
-      throw e.getCause() instanceof ValueRetrievalException methodFailure ? methodFailure : e;
+      throw e.getCause() instanceof MethodFailure marked
+          ? new ValueRetrievalException(key, method, marked.getCause())
+          : e;
     }
   }
 
@@ -60,7 +74,7 @@ final class SpringCache extends AbstractValueAdaptingCache {
   @Override
   public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> method) {
     return cache
-        .getAsync(key, unused -> start(key, method))
+        .getAsync(key, unused -> start(method))
         .<T>thenApply(this::fromStore)
         .exceptionallyCompose(failure -> CompletableFuture.failedFuture(original(failure)));
   }
@@ -100,28 +114,25 @@ final class SpringCache extends AbstractValueAdaptingCache {
     cache.removeAll();
   }
 
-  private Object call(Object key, Callable<?> method) {
+  private Object call(Callable<?> method) {
     try {
       return toStoreValue(method.call());
     } catch (Exception e) {
-      throw new ValueRetrievalException(key, method, e);
+      throw new MethodFailure(e);
     }
   }
 
-  private <T> CompletableFuture<Object> start(Object key, Supplier<CompletableFuture<T>> method) {
-    // Marked as in call(), so that a failure of the method can be told from one of the cache.
+  private <T> CompletableFuture<Object> start(Supplier<CompletableFuture<T>> method) {
     return CompletableFuture.completedFuture(method)
         .thenCompose(Supplier::get)
         .thenApply(this::toStoreValue)
         .exceptionallyCompose(
-            failure ->
-                CompletableFuture.failedFuture(
-                    new ValueRetrievalException(key, method::get, unwrap(failure))));
+            failure -> CompletableFuture.failedFuture(new MethodFailure(unwrap(failure))));
   }
 
   private static Throwable original(Throwable failure) {
     Throwable cause = unwrap(failure);
-    return cause.getCause() instanceof ValueRetrievalException marked && marked.getCause() != null
+    return cause.getCause() instanceof MethodFailure marked && marked.getCause() != null
         ? marked.getCause()
         : cause;
   }

@@ -2,27 +2,35 @@ package io.redcache.spring;
 
 import io.redcache.RedCache;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
 import javax.cache.CacheManager;
-import javax.cache.configuration.Configuration;
-import javax.cache.configuration.MutableConfiguration;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.cache.Cache;
 import org.springframework.cache.jcache.JCacheCacheManager;
 
-/** Spring's view of the JCache manager. It creates a cache when an annotation first names it. */
-final class SpringCacheManager extends JCacheCacheManager {
+/**
+ * Spring's view of the JCache manager. It creates a cache when an annotation first names it.
+ *
+ * <p>Caches that settings declare are left until every bean exists, so that a bean can create one
+ * with a loader or types of its own, whether it is made before this manager or after.
+ */
+final class SpringCacheManager extends JCacheCacheManager implements SmartInitializingSingleton {
   private final CacheManager manager;
-  private final Configuration<?, ?> template;
+  private final CacheTemplate template;
+  private final Set<String> initialNames = new CopyOnWriteArraySet<>();
   private final List<Consumer<RedCache<?, ?>>> observers = new CopyOnWriteArrayList<>();
 
-  /** The template is the application's JCache configuration bean, if it has one. */
-  SpringCacheManager(CacheManager manager, @Nullable Configuration<?, ?> template) {
+  SpringCacheManager(CacheManager manager, CacheTemplate template) {
     super(manager);
     this.manager = manager;
-    this.template = template == null ? new MutableConfiguration<>() : template;
+    this.template = template;
   }
 
   CacheManager manager() {
@@ -38,6 +46,7 @@ final class SpringCacheManager extends JCacheCacheManager {
   List<RedCache<?, ?>> redCaches() {
     List<RedCache<?, ?>> caches = new ArrayList<>();
     for (String name : manager.getCacheNames()) {
+      template.createIfAbsent(manager, name);
       if (manager.getCache(name) instanceof RedCache<?, ?> cache) {
         caches.add(cache);
       }
@@ -45,26 +54,27 @@ final class SpringCacheManager extends JCacheCacheManager {
     return caches;
   }
 
-  /** Gives the template to a cache that settings declare too, unless it is in use already. */
-  void createIfAbsent(String name) {
-    try {
-      manager.createCache(name, template);
-    } catch (javax.cache.CacheException e) {
-      if (manager.getCache(name) == null) {
-        throw e;
-      }
-    }
+  @Override
+  public void afterPropertiesSet() {
+    manager.getCacheNames().forEach(initialNames::add);
+  }
+
+  /** Settings that contradict each other stop the application here, and not at a first call. */
+  @Override
+  public void afterSingletonsInstantiated() {
+    initialNames.forEach(this::getCache);
   }
 
   @Override
-  public void afterPropertiesSet() {
-    manager.getCacheNames().forEach(this::createIfAbsent);
-    super.afterPropertiesSet();
+  public Collection<String> getCacheNames() {
+    Set<String> names = new TreeSet<>(initialNames);
+    names.addAll(super.getCacheNames());
+    return names;
   }
 
   @Override
   protected @Nullable Cache getMissingCache(String name) {
-    createIfAbsent(name);
+    template.createIfAbsent(manager, name);
     return super.getMissingCache(name);
   }
 

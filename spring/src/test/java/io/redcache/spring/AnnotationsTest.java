@@ -15,8 +15,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import javax.cache.annotation.CacheResult;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -230,6 +232,37 @@ class AnnotationsTest {
 
     assertThat(style.read()).isEqualTo("old");
     assertThat(callingTenants).hasSize(1);
+  }
+
+  @Test
+  void aFailedRefreshIsLoggedWithoutItsKey() {
+    RuntimeException failure = new IllegalStateException("backend down");
+    products().put("secret 1", "old");
+    products().put("secret 2", "old");
+    nanos.addAndGet(SECONDS.toNanos(90));
+    List<Throwable> logged = new CopyOnWriteArrayList<>();
+    Logger log = Logger.getLogger("io.redcache");
+    log.setFilter(record -> !logged.add(record.getThrown()));
+
+    try {
+      products()
+          .get(
+              "secret 1",
+              () -> {
+                throw failure;
+              });
+      products().retrieve("secret 2", () -> CompletableFuture.failedFuture(failure)).join();
+    } finally {
+      log.setFilter(null);
+    }
+
+    assertThat(logged)
+        .hasSize(2)
+        .allSatisfy(
+            thrown ->
+                assertThat(Throwables.getStackTrace(thrown))
+                    .contains("backend down")
+                    .doesNotContain("secret"));
   }
 
   @ParameterizedTest

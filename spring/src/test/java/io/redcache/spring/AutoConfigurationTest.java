@@ -6,15 +6,20 @@ import static io.redcache.spring.Applications.starterWith;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
 
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RedCachingProvider;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import javax.cache.Cache;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
@@ -49,6 +54,23 @@ class AutoConfigurationTest {
   @Configuration(proxyBeanMethods = false)
   @EnableCaching(order = 7)
   static class OwnEnableCaching {}
+
+  @Configuration(proxyBeanMethods = false)
+  static class UsesCaches {
+    @Bean
+    String lookUp(javax.cache.CacheManager manager) {
+      return manager.getCache("listed").getName() + " " + manager.getCache("customized").getName();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  static class CreatesCache {
+    /** Spring's manager comes first here, as it does in any application with Hibernate. */
+    @Bean
+    Cache<Object, Object> prices(CacheManager first, javax.cache.CacheManager manager) {
+      return manager.createCache("prices", new RedCacheConfiguration<>().setMaximumSize(5));
+    }
+  }
 
   @Test
   void itBacksOffBeforeTheApplicationsOwnManager() {
@@ -127,6 +149,51 @@ class AutoConfigurationTest {
       assertThat(context.getBean(CacheManager.class).getCache("products"))
           .isInstanceOf(TransactionAwareCacheDecorator.class);
     }
+  }
+
+  @Test
+  void theManagerHasItsListedCachesForCustomizersAndTheirsForBeans() {
+    Consumer<javax.cache.CacheManager> customizer =
+        manager -> {
+          assertThat(manager.getCache("listed")).isNotNull();
+          manager.createCache("customized", new RedCacheConfiguration<>());
+        };
+
+    try (var context =
+        customized(customizer, UsesCaches.class).run("--spring.cache.cache-names=listed")) {
+      assertThat(context.getBean("lookUp")).isEqualTo("listed customized");
+    }
+  }
+
+  @Test
+  void aFailingCustomizerLeavesNoManagerOpen() {
+    List<javax.cache.CacheManager> opened = new ArrayList<>();
+    Consumer<javax.cache.CacheManager> customizer =
+        manager -> {
+          opened.add(manager);
+          throw new IllegalStateException("no loader");
+        };
+
+    assertThatException()
+        .isThrownBy(customized(customizer)::run)
+        .withMessageContaining("no loader");
+    assertThat(opened).singleElement().matches(javax.cache.CacheManager::isClosed);
+  }
+
+  @Test
+  void aBeanMayCreateACacheThatSettingsDeclare() {
+    try (var context = starterWith(CreatesCache.class).run("--redcache.caches.prices.ttl=1m")) {
+      assertThat(configuration(context, "prices").getMaximumSize()).hasValue(5);
+      assertThat(configuration(context, "prices").getTimeToLive()).contains(ofMinutes(1));
+    }
+  }
+
+  private static SpringApplicationBuilder customized(
+      Consumer<javax.cache.CacheManager> customizer, Class<?>... sources) {
+    return starterWith(sources)
+        .initializers(
+            (GenericApplicationContext beans) ->
+                register(beans, bootType("JCacheManagerCustomizer"), customizer));
   }
 
   private static Class<?> bootType(String simpleName) {
