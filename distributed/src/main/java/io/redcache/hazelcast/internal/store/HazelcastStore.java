@@ -14,10 +14,12 @@ import io.redcache.internal.time.Background;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import javax.cache.CacheException;
@@ -226,8 +228,10 @@ final class HazelcastStore<K, V> implements Store<K, V> {
 
   @Override
   public void endLeases() {
-    // A load that has already seen its lease stores its value before it gives the lock up.
-    leases.endAll().forEach(key -> locks.unlock(locks.lock(key)));
+    // A load that had already found its lease in place must land before our caller lists keys.
+    Set<Key> unlisted = new HashSet<>(leases.endAll());
+    unlisted.removeAll(entries.map().readAll(unlisted).keySet());
+    unlisted.forEach(key -> locks.unlock(locks.lock(key)));
   }
 
   @Override
