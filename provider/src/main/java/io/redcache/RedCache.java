@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * others wait for the load and share its result or its failure. A write or removal beats a load in
  * flight. Loaded values do not go to the cache's writer.
  *
+ * <p>A future's callbacks may run on the thread that ends its load, so keep them short. Loaders
+ * whose futures wait for each other are not detected, and only a hard timeout ends them.
+ *
  * <p>Later releases may add methods, so do not implement this interface.
  *
  * @param <K> the type of keys

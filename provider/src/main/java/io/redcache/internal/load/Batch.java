@@ -31,6 +31,7 @@ final class Batch<K, V> {
     for (Load<K> load : loads) {
       load.runner = null;
       load.queued = true;
+      load.queuedOrDone.complete(null);
     }
   }
 
@@ -43,6 +44,7 @@ final class Batch<K, V> {
     for (Load<K> load : loads) {
       load.runner = calling;
       load.queued = false;
+      load.endings = Nesting.endings(calling);
       load.alone = loads.size() == 1;
     }
     return true;

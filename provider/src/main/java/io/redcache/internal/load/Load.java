@@ -13,7 +13,13 @@ public final class Load<K> {
   /** Null if another node runs the load. */
   final @Nullable Bid bid;
 
-  final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+  /** For threads that block. It has no callbacks, which a waiting thread could be made to run. */
+  final CompletableFuture<Outcome> result = new CompletableFuture<>();
+
+  /** Completes when the load is given to the executor, or has its outcome. */
+  final CompletableFuture<Void> queuedOrDone = new CompletableFuture<>();
+
+  private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
 
   /** The thread that won the race to end the load, and so owes it an outcome. */
   private final AtomicReference<@Nullable Thread> ender = new AtomicReference<>();
@@ -30,6 +36,9 @@ public final class Load<K> {
   /** Whether its loader was called for this key and no other. */
   volatile boolean alone;
 
+  /** How many {@linkplain Nesting#endings endings} its runner was in when it called the loader. */
+  volatile int endings;
+
   Load(K key, @Nullable Bid bid) {
     this.key = key;
     this.bid = bid;
@@ -44,6 +53,18 @@ public final class Load<K> {
     return ender.compareAndSet(null, Thread.currentThread());
   }
 
+  void complete(Outcome how) {
+    result.complete(how);
+    queuedOrDone.complete(null);
+    outcome.complete(how);
+  }
+
+  /** Whether what its thread waits for is something that this key's own value depends on. */
+  boolean isInItsOwnLoader() {
+    Thread thread = runner;
+    return alone && !hasEnded() && thread != null && Nesting.endings(thread) == endings;
+  }
+
   boolean hasEnded() {
     return ender.get() != null;
   }
@@ -51,6 +72,6 @@ public final class Load<K> {
   /** The thread that callers are waiting for, if that is known. */
   @Nullable Thread awaitedThread() {
     Thread ending = ender.get();
-    return outcome.isDone() ? null : ending != null ? ending : runner;
+    return result.isDone() ? null : ending != null ? ending : runner;
   }
 }

@@ -125,7 +125,7 @@ public final class LoadResults<K, V> {
       }
     }
     if (locked.size() > 1) {
-      locked.forEach(found -> found.load().outcome.complete(found.outcome()));
+      locked.forEach(found -> found.load().complete(found.outcome()));
     }
     locked.forEach(found -> store(batch, found, true));
   }

@@ -8,6 +8,7 @@ import io.redcache.internal.time.Nanos;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -116,13 +117,13 @@ public final class LoadRunner<K, V> {
     }
     batch.handOff();
     try {
-      executor.execute(Nesting.asLoader(() -> call(batch)));
+      executor.execute(() -> call(batch));
       return true;
     } catch (Throwable e) {
       if (context.isClosed()) {
         call(batch); // Fails at once, and names the real cause.
       } else {
-        results.rejected(batch, e);
+        Nesting.runEnding(() -> results.rejected(batch, e));
       }
       return false;
     }
@@ -157,16 +158,23 @@ public final class LoadRunner<K, V> {
                   batch.leaveLoader();
                 }
               });
-      var unused = values.whenComplete((map, failure) -> results.settle(batch, map, failure));
+      var unused = values.whenComplete((map, failure) -> settle(batch, map, failure));
     } catch (Throwable failure) {
-      results.settle(batch, null, failure);
+      settle(batch, null, failure);
     }
   }
 
+  private void settle(
+      Batch<K, V> batch,
+      @Nullable Map<? extends K, ? extends V> values,
+      @Nullable Throwable thrown) {
+    Nesting.runEnding(() -> results.settle(batch, values, thrown));
+  }
+
   private void timeOut(Batch<K, V> batch) {
-    results.timedOut(
-        batch,
-        new TimeoutException("it took longer than hardTimeout, " + Duration.ofNanos(hardTimeout)));
+    var cause =
+        new TimeoutException("it took longer than hardTimeout, " + Duration.ofNanos(hardTimeout));
+    Nesting.runEnding(() -> results.timedOut(batch, cause));
   }
 
   private boolean holdsAnyLock(List<Load<K>> loads) {

@@ -70,7 +70,7 @@ public final class Loads<K> {
   void finish(Load<K> load, Bid bid, Outcome outcome) {
     elections.finish(load.key, bid);
     inFlight.remove(bid.lease().id());
-    load.outcome.complete(outcome);
+    load.complete(outcome);
   }
 
   private @Nullable Claim<K> lead(K key, Bid bid) {
@@ -106,7 +106,7 @@ public final class Loads<K> {
             (nothing, failure) -> {
               inFlight.remove(lease.id());
               load.end();
-              load.outcome.complete(outcomeElsewhere(load.key));
+              load.complete(outcomeElsewhere(load.key));
             },
             context.background());
     return load;

@@ -3,7 +3,6 @@ package io.redcache.internal.load;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -12,37 +11,35 @@ import java.util.function.Supplier;
  * that could never end. It spans caches, as cycles can, and holds nothing between loads.
  */
 final class Nesting {
-  private static final Set<Thread> LOADING = ConcurrentHashMap.newKeySet();
+  /** Each thread inside a loader or an ending, with the number of endings on its stack. */
+  private static final Map<Thread, Integer> INSIDE = new ConcurrentHashMap<>();
+
   private static final Map<Thread, Load<?>> WAITING = new ConcurrentHashMap<>();
 
   private Nesting() {}
 
   static boolean isInsideLoader() {
-    return LOADING.contains(Thread.currentThread());
+    return INSIDE.containsKey(Thread.currentThread());
+  }
+
+  static int endings(Thread thread) {
+    return INSIDE.getOrDefault(thread, 0);
   }
 
   static <T> T callLoader(Supplier<T> loader) {
-    boolean outermost = LOADING.add(Thread.currentThread());
-    try {
-      return loader.get();
-    } finally {
-      if (outermost) {
-        LOADING.remove(Thread.currentThread());
-      }
-    }
+    return inside(0, loader);
+  }
+
+  static void runAsLoader(Runnable task) {
+    inside(0, task);
   }
 
   /**
-   * Makes a task for the refresh executor. Its listeners and callbacks occupy a thread of that
-   * executor just as its loader does, so all of it counts as a loader.
+   * Runs the end of a load. Its listeners and callbacks hold up callers, and perhaps the executor,
+   * just as a loader does. But no loader further up the stack asked for what they read.
    */
-  static Runnable asLoader(Runnable task) {
-    return () ->
-        callLoader(
-            () -> {
-              task.run();
-              return task;
-            });
+  static void runEnding(Runnable ending) {
+    inside(1, ending);
   }
 
   /**
@@ -60,7 +57,7 @@ final class Nesting {
       Thread runner = next.awaitedThread();
       if (runner == Thread.currentThread()) {
         // A load that finished while we walked has let its thread go on to wait for something else.
-        return path.stream().anyMatch(each -> each.outcome.isDone()) ? List.of() : path;
+        return path.stream().anyMatch(each -> each.result.isDone()) ? List.of() : path;
       }
       next = runner == null ? null : WAITING.get(runner);
     }
@@ -69,5 +66,25 @@ final class Nesting {
 
   static void endWait() {
     WAITING.remove(Thread.currentThread());
+  }
+
+  private static void inside(int endings, Runnable task) {
+    var unused =
+        inside(
+            endings,
+            () -> {
+              task.run();
+              return task;
+            });
+  }
+
+  private static <T> T inside(int endings, Supplier<T> task) {
+    Thread thread = Thread.currentThread();
+    Integer before = INSIDE.put(thread, endings(thread) + endings);
+    try {
+      return task.get();
+    } finally {
+      INSIDE.compute(thread, (unused, present) -> before);
+    }
   }
 }

@@ -40,7 +40,7 @@ public final class Reloads<K, V> {
       loading.runner().runDetached(List.of(claim.load()), source);
     }
     Entry before = seen;
-    return claim.load().outcome.thenCompose(outcome -> refreshed(own, before, outcome, source));
+    return claim.load().outcome().thenCompose(outcome -> refreshed(own, before, outcome, source));
   }
 
   /** Calls the listener exactly once, on the refresh executor unless that refuses the work. */
@@ -59,7 +59,8 @@ public final class Reloads<K, V> {
           }
         };
     try {
-      loading.runner().executor().execute(Nesting.asLoader(task));
+      // The task and the listener occupy a thread of the executor, so they wait as a loader would.
+      loading.runner().executor().execute(() -> Nesting.runAsLoader(task));
     } catch (Throwable e) {
       done.completeExceptionally(e);
     }

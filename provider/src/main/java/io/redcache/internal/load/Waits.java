@@ -6,6 +6,7 @@ import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.time.Nanos;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
@@ -31,45 +32,55 @@ public final class Waits<K, V> {
    * @param source loads the key on this thread if waiting is not safe
    */
   public @Nullable Outcome await(Load<K> load, long nanos, Source<K, V> source) {
-    if (load.outcome.isDone()) {
-      return block(load, nanos);
+    try {
+      return load.result.isDone() ? load.result.join() : waitOrLoad(load, nanos, source);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return failed("interrupted while waiting for a load, which goes on", e);
     }
+  }
+
+  private @Nullable Outcome waitOrLoad(Load<K> load, long nanos, Source<K, V> source)
+      throws InterruptedException {
     try {
       List<Load<?>> cycle = Nesting.beginWait(load);
-      if (cycle.isEmpty() && !Nesting.isInsideLoader()) {
-        return block(load, nanos);
-      }
-      // A cycle through a batch, a listener or a callback is no cycle between the keys themselves.
-      if (!cycle.isEmpty() && cycle.stream().allMatch(each -> each.alone && !each.hasEnded())) {
+      if (cycle.isEmpty()) {
+        long since = System.nanoTime();
+        if (!Nesting.isInsideLoader()) {
+          return block(load.result, nanos);
+        }
+        if (isSafeInLoader(load, nanos)) {
+          return block(
+              load.result, nanos == Nanos.FOREVER ? nanos : nanos - (System.nanoTime() - since));
+        }
+      } else if (cycle.stream().allMatch(Load::isInItsOwnLoader)) {
         return failed(
             "loads form a cycle: a loader needs, through the cache, the key it loads", null);
-      }
-      // A queued load may be waiting for the very thread that we occupy.
-      if (cycle.isEmpty() && !load.queued) {
-        if (load.bid != null || nanos <= NESTED_WAIT_ELSEWHERE) {
-          return block(load, nanos);
-        }
-        Outcome outcome = block(load, NESTED_WAIT_ELSEWHERE);
-        if (outcome != null) {
-          return outcome;
-        }
       }
     } finally {
       Nesting.endWait();
     }
+    // Waiting is not safe, but no key needs itself: a batch, a callback or a queue is in the way.
     Load<K> own = loads.takeOver(load.key).load();
     runner.runHere(List.of(own), source);
-    return block(own, nanos);
+    return block(own.result, nanos);
   }
 
-  private @Nullable Outcome block(Load<K> load, long nanos) {
+  /** Waits, for {@code nanos} at most, until it is clear whether a loader may go on waiting. */
+  private static boolean isSafeInLoader(Load<?> load, long nanos) throws InterruptedException {
+    if (load.bid == null) {
+      return nanos <= NESTED_WAIT_ELSEWHERE || block(load.result, NESTED_WAIT_ELSEWHERE) != null;
+    }
+    // A queued load may be waiting for the very thread that we occupy.
+    block(load.queuedOrDone, nanos);
+    return !load.queued || load.result.isDone();
+  }
+
+  private static <T> @Nullable T block(Future<T> future, long nanos) throws InterruptedException {
     try {
-      return nanos == Nanos.FOREVER ? load.outcome.get() : load.outcome.get(nanos, NANOSECONDS);
+      return nanos == Nanos.FOREVER ? future.get() : future.get(nanos, NANOSECONDS);
     } catch (TimeoutException e) {
       return null;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return failed("interrupted while waiting for a load, which goes on", e);
     } catch (ExecutionException e) {
       throw new AssertionError("An outcome never fails", e);
     }

@@ -1,9 +1,11 @@
 package io.redcache.contract.refresh;
 
 import static io.redcache.RefreshMode.RED;
+import static io.redcache.testing.Await.eventually;
 import static io.redcache.testing.Call.elsewhere;
 import static io.redcache.testing.Values.KEY;
 import static io.redcache.testing.Values.NEW;
+import static io.redcache.testing.Values.OLD;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -142,6 +144,91 @@ class ReadDuringLoadTest extends ContractFixture {
     Call.run(executor::runAll).result();
 
     assertThat(heard).isCompletedWithValue(NEW);
+  }
+
+  @Test
+  void aLoaderOnTheExecutorStopsWaitingForALoadOnceThatIsQueuedBehindIt() {
+    var executor = new ManualExecutor();
+    Gate claimed = new Gate();
+    open(
+        config(RED)
+            .setRefreshExecutor(executor)
+            .setHardTimeout(ofHours(1))
+            .setRandomSource(
+                () -> {
+                  claimed.pass();
+                  return 0.99;
+                }),
+        Read.READ_THROUGH);
+    cache.put(LAST, OLD);
+    clock.advance(80);
+    source.answersWith(key -> key.equals(KEY) ? cache.get(OTHER) : NEW);
+    // The bulk read claims the first key, and is held at the second before it queues the load.
+    Call<Map<String, String>> bulk = Call.start(() -> loadTogether(OTHER, LAST));
+    claimed.awaitArrival();
+    var outer = cache.getAsync(KEY);
+    Call.run(executor::runAll).awaitBlocked();
+
+    claimed.open();
+
+    assertThat(Call.resultOf(outer)).isEqualTo(NEW);
+    eventually(
+        () -> {
+          executor.runAll();
+          assertThat(bulk.isDone()).isTrue();
+        });
+    assertThat(bulk.result()).containsEntry(OTHER, NEW);
+  }
+
+  @Test
+  void aListenerOfACallersOwnLoadDoesNotWaitForAQueuedLoad() {
+    open(config(RED).setRefreshExecutor(new ManualExecutor()), Read.READ_THROUGH);
+    var heard = new CompletableFuture<String>();
+    onEvent(KEY, () -> heard.complete(cache.get(OTHER)));
+    var queued = cache.getAsync(OTHER);
+
+    assertThat(getElsewhere()).isEqualTo(NEW);
+
+    assertThat(heard).isCompletedWithValue(NEW);
+    assertThat(queued).isNotDone();
+  }
+
+  @Test
+  void aCallbackThatRunsInsideAnotherKeysLoaderIsNoCycle() {
+    open(config(RED), Read.READ_THROUGH);
+    Gate inner = new Gate();
+    source.answersWith(
+        key -> {
+          if (key.equals(KEY)) {
+            return cache.get(OTHER);
+          }
+          inner.pass();
+          return NEW;
+        });
+    Call<String> outer = Call.start(this::read);
+    inner.awaitArrival();
+    var chained = cache.getAsync(OTHER).thenApply(value -> cache.get(KEY));
+
+    inner.open();
+
+    assertThat(Call.resultOf(chained)).isEqualTo(NEW);
+    assertThat(outer.result()).isEqualTo(NEW);
+  }
+
+  @Test
+  void aBlockedReadNeitherRunsNorWaitsForTheCallbacksOfOthers() {
+    open(config(RED), Read.READ_THROUGH);
+    Gate slow = new Gate();
+    Call<String> leader = startHeldRead();
+    Call<String> follower = Call.start(this::read).awaitBlocked();
+    var callback = cache.getAsync(KEY).thenRun(slow::pass);
+
+    source.release();
+
+    assertThat(follower.result()).isEqualTo(NEW);
+    slow.open();
+    Call.resultOf(callback);
+    assertThat(leader.result()).isEqualTo(NEW);
   }
 
   private Map<String, String> loadTogether(String... keys) {
