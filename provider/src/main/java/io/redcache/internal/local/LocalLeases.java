@@ -27,7 +27,6 @@ final class LocalLeases {
 
   private final Map<Object, Held> leases = new ConcurrentHashMap<>();
   private final Set<Held> orphans = ConcurrentHashMap.newKeySet();
-  private volatile boolean closed;
 
   @Nullable Lease get(Object key) {
     Held held = leases.get(key);
@@ -54,8 +53,7 @@ final class LocalLeases {
 
   CompletableFuture<Void> whenEnded(Object key, Lease lease) {
     Held held = find(key, lease);
-    // A lease taken by a read that raced the close has nobody left to end it.
-    return held == null || closed ? CompletableFuture.completedFuture(null) : held.ended;
+    return held == null ? CompletableFuture.completedFuture(null) : held.ended;
   }
 
   void end(Object key) {
@@ -84,11 +82,6 @@ final class LocalLeases {
         ended(held);
       }
     }
-  }
-
-  void close() {
-    closed = true;
-    keys().forEach(this::end);
   }
 
   private @Nullable Held find(Object key, Lease lease) {

@@ -255,7 +255,7 @@ final class LocalStore<K, V> implements Store<K, V> {
   public void close() {
     observer = null;
     clock.stop();
-    leases.close();
+    leases.keys().forEach(leases::end);
     // Users may keep a closed cache, which must not keep its entries.
     for (Node node : table) {
       if (KeyLocks.tryLock(node)) {
