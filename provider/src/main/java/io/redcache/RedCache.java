@@ -87,7 +87,8 @@ public interface RedCache<K, V> extends Cache<K, V> {
 
   /**
    * Reloads an entry on the refresh executor, whatever its age, and starts a new lifetime. Reads go
-   * on getting the old value meanwhile. If a load of the key is in flight, this shares it.
+   * on getting the old value meanwhile. If a load of the key is in flight, this shares it, so after
+   * changing the system of record use {@link #remove(Object)} instead.
    *
    * @param key the key
    * @return the new value, null if there is none, or a {@link CacheLoaderException}

@@ -15,12 +15,16 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
 
 /** Calls loaders, on the caller's thread or the refresh executor, and enforces the hard timeout. */
 public final class LoadRunner<K, V> {
   private static final int POOL_THREADS = 64;
   private static final int POOL_QUEUE = 10_000;
+
+  /** A stack that overflowed would leave no room to give up the leases on it. */
+  private static final int MAX_NESTED_LOADERS = 128;
 
   private final CacheContext<K, V> context;
   private final LoadResults<K, V> results;
@@ -67,6 +71,7 @@ public final class LoadRunner<K, V> {
   public @Nullable V loadLocked(K key, Function<? super K, ? extends @Nullable V> loader) {
     long startedAt = context.store().now();
     try {
+      checkDepth();
       return Nesting.callLoader(() -> loader.apply(key));
     } catch (Throwable e) {
       Thrown.keepInterrupt(e);
@@ -140,6 +145,7 @@ public final class LoadRunner<K, V> {
   private void call(Batch<K, V> batch) {
     try {
       context.checkOpen();
+      checkDepth();
       Set<K> keys = new LinkedHashSet<>();
       batch.loads.forEach(load -> keys.add(context.store().keys().copy(load.key)));
       batch.startedAt = context.store().now();
@@ -175,6 +181,15 @@ public final class LoadRunner<K, V> {
     var cause =
         new TimeoutException("it took longer than hardTimeout, " + Duration.ofNanos(hardTimeout));
     Nesting.runEnding(() -> results.timedOut(batch, cause));
+  }
+
+  private void checkDepth() {
+    if (Nesting.loaders() >= MAX_NESTED_LOADERS) {
+      throw new CacheLoaderException(
+          context.about(
+              "loaders are nested more than %d deep; end the recursion, or load its deepest keys first"
+                  .formatted(MAX_NESTED_LOADERS)));
+    }
   }
 
   private boolean holdsAnyLock(List<Load<K>> loads) {

@@ -11,8 +11,11 @@ import java.util.function.Supplier;
  * that could never end. It spans caches, as cycles can, and holds nothing between loads.
  */
 final class Nesting {
-  /** Each thread inside a loader or an ending, with the number of endings on its stack. */
-  private static final Map<Thread, Integer> INSIDE = new ConcurrentHashMap<>();
+  /** What a thread has on its stack. */
+  private record Depth(int loaders, int endings) {}
+
+  private static final Depth OUTSIDE = new Depth(0, 0);
+  private static final Map<Thread, Depth> INSIDE = new ConcurrentHashMap<>();
 
   private static final Map<Thread, Load<?>> WAITING = new ConcurrentHashMap<>();
 
@@ -23,15 +26,19 @@ final class Nesting {
   }
 
   static int endings(Thread thread) {
-    return INSIDE.getOrDefault(thread, 0);
+    return INSIDE.getOrDefault(thread, OUTSIDE).endings();
+  }
+
+  static int loaders() {
+    return INSIDE.getOrDefault(Thread.currentThread(), OUTSIDE).loaders();
   }
 
   static <T> T callLoader(Supplier<T> loader) {
-    return inside(0, loader);
+    return inside(new Depth(1, 0), loader);
   }
 
   static void runAsLoader(Runnable task) {
-    inside(0, task);
+    inside(new Depth(1, 0), task);
   }
 
   /**
@@ -39,7 +46,7 @@ final class Nesting {
    * just as a loader does. But no loader further up the stack asked for what they read.
    */
   static void runEnding(Runnable ending) {
-    inside(1, ending);
+    inside(new Depth(0, 1), ending);
   }
 
   /**
@@ -68,19 +75,20 @@ final class Nesting {
     WAITING.remove(Thread.currentThread());
   }
 
-  private static void inside(int endings, Runnable task) {
+  private static void inside(Depth step, Runnable task) {
     var unused =
         inside(
-            endings,
+            step,
             () -> {
               task.run();
               return task;
             });
   }
 
-  private static <T> T inside(int endings, Supplier<T> task) {
+  private static <T> T inside(Depth step, Supplier<T> task) {
     Thread thread = Thread.currentThread();
-    Integer before = INSIDE.put(thread, endings(thread) + endings);
+    Depth before =
+        INSIDE.put(thread, new Depth(loaders() + step.loaders(), endings(thread) + step.endings()));
     try {
       return task.get();
     } finally {

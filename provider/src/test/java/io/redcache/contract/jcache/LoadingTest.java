@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LoadingTest extends ContractFixture {
   @ParameterizedTest
   @EnumSource(names = {"READ_THROUGH", "READ_THROUGH_ALL", "LOADER", "BULK_LOADER"})
-  void aLoaderMayReadOtherKeysToAnyDepth(Read how) {
+  void aLoaderMayReadOtherKeysThatLoadInTheirTurn(Read how) {
     open(config(RED), how);
     source.answersWith(key -> key.equals("0") ? "" : read("" + (Integer.parseInt(key) - 1)) + "x");
 
@@ -54,6 +54,20 @@ class LoadingTest extends ContractFixture {
 
     source.answers(NEW);
     assertThat(List.of(read("a"), read("b"))).containsOnly(NEW);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"READ_THROUGH", "READ_THROUGH_ALL", "LOADER", "BULK_LOADER"})
+  void endlessRecursionIsRefusedBeforeTheStackOverflowsAndLeavesNoKeyHeld(Read how) {
+    open(config(RED), how);
+    source.answersWith(key -> read(String.valueOf(Integer.parseInt(key) + 1)));
+
+    assertThat(catchThrowable(() -> read("1")))
+        .isInstanceOf(CacheLoaderException.class)
+        .hasStackTraceContaining("nested more than 128 deep");
+
+    source.answersWith(key -> key.equals("129") ? NEW : read("" + (Integer.parseInt(key) + 1)));
+    assertThat(elsewhere(() -> read("2"))).isEqualTo(NEW);
   }
 
   @Test
