@@ -52,8 +52,12 @@ public abstract class CacheFixture extends Cases {
   }
 
   /** A count for the local store, cut to a tenth for one where each call is a round trip. */
-  protected static int scaled(int count) {
-    return Backend.CURRENT instanceof LocalBackend ? count : count / 10;
+  public static int scaled(int count) {
+    return isLocal() ? count : count / 10;
+  }
+
+  protected static boolean isLocal() {
+    return Backend.CURRENT instanceof LocalBackend;
   }
 
   protected final RedCacheConfiguration<String, String> config(RefreshMode mode) {

@@ -11,6 +11,7 @@ import static io.redcache.testing.Values.entries;
 import static io.redcache.testing.Values.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.redcache.testing.Call;
 import io.redcache.testing.ContractFixture;
@@ -169,6 +170,7 @@ class ListenerTest extends ContractFixture {
 
   @Test
   void aStuckAsynchronousListenerKeepsTenThousandEventsAndTheRestAreCounted() {
+    assumeTrue(isLocal(), "the queue is above the store, and filling it takes 40,000 round trips");
     Gate stuck = new Gate();
     AtomicInteger heard = new AtomicInteger();
     cache.registerCacheEntryListener(

@@ -33,7 +33,7 @@ class ProcessorTest extends ContractFixture {
   @ParameterizedTest
   @MethodSource("modes")
   void noIncrementIsLostInsideTheWindow(RefreshMode mode) {
-    int each = mode == RED ? 2_000 : scaled(500);
+    int each = scaled(mode == RED ? 2_000 : 500);
     open(fixedDeadline(mode));
     cache.put(KEY, "0");
     clock.moveTo(99);

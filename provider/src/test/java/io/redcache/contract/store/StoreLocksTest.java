@@ -2,6 +2,7 @@ package io.redcache.contract.store;
 
 import static io.redcache.testing.Call.elsewhere;
 import static io.redcache.testing.Call.inParallel;
+import static io.redcache.testing.CacheFixture.scaled;
 import static io.redcache.testing.Values.KEY;
 import static io.redcache.testing.Values.NEW;
 import static io.redcache.testing.Values.OLD;
@@ -120,6 +121,7 @@ class StoreLocksTest extends StoreFixture {
 
   @Test
   void lockAllExcludesAndCannotDeadlockEvenIfHashesCollide() {
+    int rounds = scaled(100);
     List<String> keys = List.of("AaAa", "AaBB", "BBAa", "BBBB", KEY);
     keys.forEach(key -> put(key, 0));
 
@@ -128,7 +130,7 @@ class StoreLocksTest extends StoreFixture {
         thread -> {
           List<String> order = new ArrayList<>(keys);
           Random random = new Random(thread);
-          for (int round = 0; round < 50; round++) {
+          for (int round = 0; round < rounds; round++) {
             Collections.shuffle(order, random);
             Collection<Slot> slots = store.lockAll(order).values();
             slots.forEach(slot -> slot.write(entry((int) valueOf(slot.entry()) + 1), store.now()));
@@ -136,7 +138,7 @@ class StoreLocksTest extends StoreFixture {
           }
         });
 
-    assertThat(keys).map(key -> valueOf(store.peek(key))).containsOnly(200);
+    assertThat(keys).map(key -> valueOf(store.peek(key))).containsOnly(4 * rounds);
   }
 
   private boolean isFreeElsewhere(Object key) {
