@@ -103,6 +103,17 @@ class StartingTest {
   }
 
   @Test
+  void aClientThatTheUserHasStoppedIsACacheException() {
+    CacheManager owner = nodes.manager(Loopback.shared().client());
+    HazelcastInstance client = HazelcastClient.getAllHazelcastClients().iterator().next();
+    owner.close();
+
+    assertThatThrownBy(() -> nodes.manager(properties("hazelcast.instance.itself", client)))
+        .isInstanceOf(CacheException.class)
+        .hasMessageContainingAll("hazelcast.instance.itself", "shut down");
+  }
+
+  @Test
   void managersShareAClientThatStopsWithTheLastOfThem() {
     CachingProvider provider = nodes.closing(new DistributedRedCachingProvider());
     provider.getCacheManager(URI.create("first"), null, Loopback.shared().client());

@@ -86,7 +86,11 @@ public final class Connection {
     } catch (CompletionException e) {
       starting.cancel(true);
       throw new CacheException(
-          "Cannot reach " + description + " (" + e.getCause() + "); check that it is running",
+          "Cannot reach "
+              + description
+              + " ("
+              + e.getCause()
+              + "); check that it is running, and that its name and addresses are right",
           e.getCause());
     }
   }

@@ -1,12 +1,14 @@
 package io.redcache.hazelcast.internal.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.hazelcast.client.HazelcastClient;
 import com.hazelcast.client.config.ClientConfig;
+import com.hazelcast.client.config.ClientConfigRecognizer;
 import com.hazelcast.client.config.XmlClientConfigBuilder;
 import com.hazelcast.client.config.YamlClientConfigBuilder;
 import com.hazelcast.config.Config;
+import com.hazelcast.config.ConfigRecognizer;
+import com.hazelcast.config.ConfigStream;
+import com.hazelcast.config.MemberConfigRecognizer;
 import com.hazelcast.config.XmlConfigBuilder;
 import com.hazelcast.config.YamlConfigBuilder;
 import com.hazelcast.core.Hazelcast;
@@ -18,17 +20,12 @@ import java.io.InputStream;
 import java.net.URI;
 import java.util.Locale;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /** A member or client that the user's XML or YAML file describes. Nothing is added to it. */
 final class HazelcastFile implements Target {
   private static final int MAX_BYTES = 1 << 20;
-  private static final Pattern XML_COMMENT = Pattern.compile("(?s)<!--.*?-->");
-  private static final Pattern XML_CLIENT = Pattern.compile("<hazelcast-client[\\s>/]");
-  private static final Pattern YAML_CLIENT =
-      Pattern.compile("(?m)^[\\uFEFF ]*[\"']?hazelcast-client[\"']? *:");
 
   private final URI uri;
   private final boolean client;
@@ -43,11 +40,7 @@ final class HazelcastFile implements Target {
       if (bytes.length > MAX_BYTES) {
         throw new IOException("it is larger than 1 MB");
       }
-      String text = new String(bytes, UTF_8);
-      client =
-          xml
-              ? XML_CLIENT.matcher(XML_COMMENT.matcher(text).replaceAll("")).find()
-              : YAML_CLIENT.matcher(text).find();
+      client = isFor(new ClientConfigRecognizer(), bytes);
       InputStream in = new ByteArrayInputStream(bytes);
       if (client) {
         ClientConfig config =
@@ -56,12 +49,25 @@ final class HazelcastFile implements Target {
         description = "the cluster of " + uri + " at " + config.getNetworkConfig().getAddresses();
       } else {
         Config config = xml ? new XmlConfigBuilder(in).build() : new YamlConfigBuilder(in).build();
+        // Given another root, the YAML builder returns the defaults: a member open to the network.
+        if (!isFor(new MemberConfigRecognizer(), bytes)) {
+          throw new IOException("expected settings under the root hazelcast or hazelcast-client");
+        }
         starter = () -> Hazelcast.newHazelcastInstance(config);
         description = "the Hazelcast member of " + uri;
       }
-    } catch (IOException | RuntimeException e) {
-      throw new CacheException(uri + ": cannot read this Hazelcast file (" + e + ")", e);
+    } catch (Exception e) {
+      throw new CacheException(uri + ": cannot read this Hazelcast file (" + origin(e) + ")", e);
     }
+  }
+
+  private static boolean isFor(ConfigRecognizer kind, byte[] file) throws Exception {
+    return kind.isRecognized(new ConfigStream(new ByteArrayInputStream(file), file.length));
+  }
+
+  /** Only the innermost cause gives the line of a syntax error. */
+  private static Throwable origin(Throwable e) {
+    return e.getCause() == null ? e : origin(e.getCause());
   }
 
   @Override

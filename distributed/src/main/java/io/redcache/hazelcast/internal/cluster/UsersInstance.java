@@ -11,11 +11,14 @@ record UsersInstance(HazelcastInstance instance) implements Target {
   static final String NAME = "hazelcast.instance.name";
 
   static UsersInstance of(Object property) {
-    if (property instanceof HazelcastInstance instance) {
-      return new UsersInstance(instance);
+    if (!(property instanceof HazelcastInstance instance)) {
+      throw new CacheException(
+          ITSELF + " is a " + property.getClass().getName() + "; expected a HazelcastInstance");
     }
-    throw new CacheException(
-        ITSELF + " is a " + property.getClass().getName() + "; expected a HazelcastInstance");
+    if (!instance.getLifecycleService().isRunning()) {
+      throw new CacheException(ITSELF + " has been shut down; expected one that is running");
+    }
+    return new UsersInstance(instance);
   }
 
   static UsersInstance named(String name) {
