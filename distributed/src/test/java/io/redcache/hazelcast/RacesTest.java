@@ -15,6 +15,7 @@ import io.redcache.hazelcast.testing.Tap;
 import io.redcache.hazelcast.testing.Waits;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.cache.Cache;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,30 @@ class RacesTest {
     assertThat(loader.getAsync("k", key -> completedFuture("again")))
         .succeedsWithin(PROMPTLY)
         .isEqualTo("again");
+  }
+
+  /** As in a rolling upgrade, where the releases cannot read each other's values. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWriteBeatsALoadOnANodeThatCannotReadIt(boolean unreadableBefore) {
+    AtomicLong now = new AtomicLong();
+    RedCache<String, String> loader = nodes.onMember(strings().setTimeSource(now::get));
+    Cache<String, Long> writer =
+        nodes.onMember(Nodes.configuration(String.class, Long.class).setTimeSource(now::get));
+    if (unreadableBefore) {
+      writer.put("k", 1L);
+    }
+    CompletableFuture<String> backend = new CompletableFuture<>();
+    CompletableFuture<String> load = loader.getAsync("k", key -> backend);
+
+    now.incrementAndGet();
+    writer.put("k", 2L);
+    backend.complete("outdated");
+
+    assertThat(load).succeedsWithin(PROMPTLY);
+    assertThat(writer.get("k")).isEqualTo(2L);
+    assertThat(loader.get("k", key -> "repaired")).isEqualTo("repaired");
+    assertThat(loader.get("k")).isEqualTo("repaired");
   }
 
   @ParameterizedTest

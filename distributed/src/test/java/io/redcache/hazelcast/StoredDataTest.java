@@ -147,6 +147,30 @@ class StoredDataTest {
     assertThat(byInstance.iterator().next().getKey()).isEqualTo(new Name("k"));
   }
 
+  /** It could not be listed, so removeAll would leave it and no other node would hear of it. */
+  @Test
+  void aKeyThatTheFilterRejectsIsNotStored() {
+    Cache<Object, String> cache =
+        nodes.onMember(
+            Nodes.configuration(Object.class, String.class),
+            "redcache.codec.filter",
+            "java.base/*;!*");
+    Object key = new SimpleKey(1, 2);
+    List<Runnable> writes =
+        List.of(
+            () -> cache.put(key, "v"),
+            () -> cache.putAll(Map.of(key, "v")),
+            () -> cache.putIfAbsent(key, "v"),
+            () -> cache.getAndPut(key, "v"));
+
+    for (Runnable write : writes) {
+      assertThatThrownBy(write::run)
+          .isInstanceOf(CacheException.class)
+          .hasMessageContainingAll("redcache.codec.filter rejects", "SimpleKey");
+    }
+    assertThat(nodes.map("redcache").size()).isZero();
+  }
+
   @Test
   void springsKeyIsFoundFromAnotherNode() {
     nodes.onMember(configuration(Object.class, String.class)).put(new SimpleKey("a", "a"), "v");

@@ -78,6 +78,11 @@ public final class Codecs {
     if (compact.contains(",")) {
       throw new IllegalArgumentException("expected patterns with semicolons between them");
     }
-    return ObjectInputFilter.Config.createFilter(compact);
+    try {
+      return ObjectInputFilter.Config.createFilter(compact);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "expected patterns such as com.shop.*;java.base/*;!* (" + e.getMessage() + ")", e);
+    }
   }
 }

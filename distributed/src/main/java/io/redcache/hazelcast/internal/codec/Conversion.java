@@ -7,6 +7,7 @@ import io.redcache.internal.settings.ClusterKey;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A codec as one cache uses it for its keys or its values: within the size limit, for one type, and
@@ -62,7 +63,16 @@ record Conversion<T>(
     }
   }
 
-  CacheException refusal(T object, String reason, Throwable cause) {
+  /** Decodes a Java stream that is about to be stored, which the limits or filter may reject. */
+  @Nullable T readBack(T object, byte[] bytes) {
+    try {
+      return codec instanceof SerialCodec && SerialCodec.isStream(bytes) ? decode(bytes) : null;
+    } catch (IOException e) {
+      throw refusal(object, "it could not be read back, as " + e.getMessage(), e);
+    }
+  }
+
+  private CacheException refusal(T object, String reason, Throwable cause) {
     return new CacheException(
         "Cache '" + cacheName + "' cannot store a " + object.getClass().getName() + ": " + reason,
         cause);

@@ -17,6 +17,15 @@ public final class KeyPacker<K> implements Packer<K> {
     return new Key(conversion.encode(key));
   }
 
+  /**
+   * Refuses a key that cannot be decoded, which removeAll and other nodes' listeners would miss.
+   */
+  public Key packToWrite(K key) {
+    Key packed = pack(key);
+    var unused = conversion.readBack(key, packed.bytes());
+    return packed;
+  }
+
   @Override
   public K unpack(Object packed) {
     return conversion.decodeAgain(((Key) packed).bytes());

@@ -14,15 +14,8 @@ public final class ValuePacker<V> implements Packer<V> {
   @Override
   public Payload pack(V value) {
     byte[] bytes = conversion.encode(value);
-    if (!(conversion.codec() instanceof SerialCodec && SerialCodec.isStream(bytes))) {
-      return new Payload(bytes, null);
-    }
     // A value that the filter rejects would be stored, and then be a miss at every read.
-    try {
-      return read(bytes);
-    } catch (IOException e) {
-      throw conversion.refusal(value, "it could not be read back, as " + e.getMessage(), e);
-    }
+    return new Payload(bytes, conversion.readBack(value, bytes));
   }
 
   @Override

@@ -29,9 +29,6 @@ final class ChangeFeed
         EntryEvictedListener<Object, Object>,
         EntryExpiredListener<Object, Object> {
 
-  /** More than two nodes' readings of the cluster's time differ by. */
-  private static final long CLOCK_ERROR = 50 * Nanos.MILLISECOND;
-
   /** How long an own removal waits for its event, which an outage may have lost. */
   private static final long ECHO_TIMEOUT = 300 * Nanos.SECOND;
 
@@ -81,7 +78,7 @@ final class ChangeFeed
 
   /** Whether an entry that Hazelcast evicted went for its age, and not for the size limit. */
   static boolean hadExpired(Envelope envelope, long now) {
-    return Nanos.plus(now, CLOCK_ERROR) >= new StoredEntry(envelope, null).expiresAt();
+    return Nanos.plus(now, StoreClock.ERROR) >= new StoredEntry(envelope, null).expiresAt();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.redcache.hazelcast.internal.store;
 import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.codec.KeyPacker;
 import io.redcache.hazelcast.internal.codec.ValuePacker;
+import io.redcache.hazelcast.internal.format.Envelope;
 import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
@@ -169,25 +170,25 @@ final class HazelcastStore<K, V> implements Store<K, V> {
 
   @Override
   public Slot lock(K key) {
-    return new LockedSlot(locks.lock(keys.pack(key)));
+    return new LockedSlot(locks.lock(keys.packToWrite(key)));
   }
 
   @Override
   public @Nullable Slot tryLock(K key) {
-    KeyLock lock = locks.tryLock(keys.pack(key));
+    KeyLock lock = locks.tryLock(keys.packToWrite(key));
     return lock == null ? null : new LockedSlot(lock);
   }
 
   @Override
   public Slot overwrite(K key) {
-    Key packed = keys.pack(key);
+    Key packed = keys.packToWrite(key);
     return locks.isHeld(packed) ? new LockedSlot(locks.lock(packed)) : new BlindSlot(packed);
   }
 
   @Override
   public Map<K, Slot> lockAll(Collection<? extends K> wanted) {
     Map<K, Key> packed = new HashMap<>();
-    wanted.forEach(key -> packed.put(key, keys.pack(key)));
+    wanted.forEach(key -> packed.put(key, keys.packToWrite(key)));
     Map<K, Slot> slots = new LinkedHashMap<>();
     try {
       packed.entrySet().stream()
@@ -207,7 +208,13 @@ final class HazelcastStore<K, V> implements Store<K, V> {
 
   @Override
   public @Nullable Lease lease(K key, @Nullable Entry seen) {
-    return leases.find(keys.pack(key), seen);
+    Key packed = keys.pack(key);
+    KeyLock lock = locks.held(packed);
+    Envelope unreadable = lock == null ? null : lock.unreadable();
+    if (unreadable != null) {
+      leases.endLoadBefore(packed, unreadable.writtenAt());
+    }
+    return leases.find(packed, seen);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.cluster.SharedMap;
+import io.redcache.hazelcast.internal.format.Envelope;
 import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.time.Nanos;
 import java.lang.System.Logger.Level;
@@ -75,6 +76,11 @@ final class KeyLock {
       fetched = true;
     }
     return entry;
+  }
+
+  /** The envelope that was fetched, if this node cannot read the value in it. */
+  @Nullable Envelope unreadable() {
+    return entry == null ? Entries.envelopeOf(stored) : null;
   }
 
   void set(StoredEntry next) {

@@ -43,6 +43,12 @@ final class KeyLocks {
     return !holds.isEmpty() && holds.containsKey(Owner.current(key));
   }
 
+  /** The lock, if this thread has it. */
+  @Nullable KeyLock held(Key key) {
+    Hold hold = holds.get(Owner.current(key));
+    return hold == null ? null : hold.lock();
+  }
+
   void unlock(KeyLock lock) {
     Hold left =
         holds.computeIfPresent(

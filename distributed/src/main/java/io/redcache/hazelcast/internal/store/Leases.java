@@ -36,7 +36,7 @@ final class Leases {
   private final LeaseWaiters waiters;
 
   /** The leases of the loads that run in this JVM. */
-  private final Map<Key, Note> loads = new ConcurrentHashMap<>();
+  private final Map<Key, Load> loads = new ConcurrentHashMap<>();
 
   /** Leases that were read or taken lately. */
   private final Map<Key, Note> recent = new ConcurrentHashMap<>();
@@ -51,6 +51,9 @@ final class Leases {
       return System.nanoTime() - at >= nanos;
     }
   }
+
+  /** A load's lease, when it began on the store's clock, and its last beat on the monotonic one. */
+  private record Load(Lease lease, long began, long beatAt) {}
 
   /** A key's lease, and the token of the entry by which it was judged. */
   private record Verdict(@Nullable Lease lease, long token) {}
@@ -142,6 +145,20 @@ final class Leases {
     }
   }
 
+  /**
+   * Ends this node's load if it began before a write whose value this node cannot read. Such an
+   * entry counts as absent, so no token shows the write. A time in the future proves nothing, and
+   * must not keep loads from repairing the entry.
+   */
+  void endLoadBefore(Key key, long writtenAt) {
+    Load load = loads.get(key);
+    if (load != null
+        && load.began() < writtenAt
+        && writtenAt <= Nanos.plus(clock.now(), StoreClock.ERROR)) {
+      replace(key, null, load.lease(), null);
+    }
+  }
+
   /** Ends every lease, and returns the keys that had one. */
   List<Key> endAll() {
     List<Key> keys = LeaseMap.clear(records.map());
@@ -155,7 +172,7 @@ final class Leases {
     recent.values().removeIf(note -> note.isOlderThan(SILENCE) && !isOrphan(note));
     loads.forEach(
         (key, load) -> {
-          if (load.isOlderThan(HEARTBEAT)) {
+          if (System.nanoTime() - load.beatAt() >= HEARTBEAT) {
             beat(key, load);
           }
         });
@@ -186,7 +203,7 @@ final class Leases {
    */
   private void dropIfOurs(Key key, @Nullable Object stored) {
     LeaseRecord record = LeaseRecord.decode(stored);
-    Note load = loads.get(key);
+    Load load = loads.get(key);
     if (record != null && load != null && load.lease().equals(record.lease())) {
       loads.computeIfPresent(key, (k, now) -> now.lease().equals(load.lease()) ? null : now);
       records.swap(key, stored, null, 0);
@@ -197,7 +214,7 @@ final class Leases {
     return clock.isInjected() && note.token() == Envelope.ABSENT;
   }
 
-  private void beat(Key key, Note load) {
+  private void beat(Key key, Load load) {
     Object stored = records.map().read(key);
     LeaseRecord record = LeaseRecord.decode(stored);
     if (record == null || !record.lease().equals(load.lease())) {
@@ -209,7 +226,7 @@ final class Leases {
     boolean overwritten = token != Envelope.ABSENT && token != record.basis();
     LeaseRecord next = overwritten ? null : record(record.lease(), record.basis());
     if (records.swap(key, stored, next, ttlMillis(record.lease(), Nanos.FOREVER))) {
-      loads.replace(key, load, new Note(load.lease(), load.token()));
+      loads.replace(key, load, new Load(load.lease(), load.began(), System.nanoTime()));
     }
   }
 
@@ -226,7 +243,7 @@ final class Leases {
 
   /** This node knows that its own loads are alive, even if their heartbeats are late. */
   private @Nullable Lease leaseOf(Key key, @Nullable LeaseRecord record, long token) {
-    Note load = loads.get(key);
+    Load load = loads.get(key);
     boolean ours = record != null && load != null && load.lease().equals(record.lease());
     return records.leaseOf(
         record != null && ours ? record(record.lease(), record.basis()) : record, token);
@@ -246,7 +263,7 @@ final class Leases {
 
   private void taken(Key key, @Nullable Lease lease, long token) {
     if (lease != null && lease.holder() == Holder.LOAD) {
-      loads.put(key, new Note(lease, token));
+      loads.put(key, new Load(lease, clock.now(), System.nanoTime()));
     }
     remember(key, lease, token);
     waiters.wakeUnless(key, lease);

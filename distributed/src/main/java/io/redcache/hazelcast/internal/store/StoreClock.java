@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One cache's time: the cluster's, unless the user injected a clock. */
 record StoreClock(Connection connection, @Nullable TimeSource injected, long origin) {
+  /** More than two nodes' readings of the cluster's time differ by. */
+  static final long ERROR = 50 * Nanos.MILLISECOND;
+
   /** Hazelcast rounds a TTL down to a second, and this leaves at least two. */
   private static final long MARGIN = 3 * Nanos.SECOND;
 
