@@ -212,7 +212,8 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
+          <!-- Later releases demand a formatter on JDK 25 that does not run on JDK 17. -->
+          <version>3.0.0</version>
           <configuration>
             <java>
               <googleJavaFormat>

@@ -1,8 +1,8 @@
 package io.redcache.contract.store;
 
+import static io.redcache.testing.CacheFixture.scaled;
 import static io.redcache.testing.Call.elsewhere;
 import static io.redcache.testing.Call.inParallel;
-import static io.redcache.testing.CacheFixture.scaled;
 import static io.redcache.testing.Values.KEY;
 import static io.redcache.testing.Values.NEW;
 import static io.redcache.testing.Values.OLD;
