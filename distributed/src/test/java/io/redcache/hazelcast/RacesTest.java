@@ -5,19 +5,30 @@ import static io.redcache.hazelcast.testing.Waits.onNewThread;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static javax.cache.expiry.Duration.ONE_DAY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.hazelcast.map.IMap;
 import io.redcache.RedCache;
+import io.redcache.RedCacheConfiguration;
+import io.redcache.hazelcast.internal.format.LeaseRecord;
+import io.redcache.hazelcast.testing.Interlude;
 import io.redcache.hazelcast.testing.Nodes;
 import io.redcache.hazelcast.testing.Tap;
 import io.redcache.hazelcast.testing.Waits;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import javax.cache.Cache;
 import javax.cache.CacheException;
+import javax.cache.expiry.AccessedExpiryPolicy;
+import javax.cache.processor.EntryProcessor;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,10 +42,14 @@ class RacesTest {
   /** Half the time after which a lock is freed, which would hide a deadlock. */
   private static final Duration PROMPTLY = Duration.ofSeconds(30);
 
+  /** No member frees a lock sooner. */
+  private static final Duration LONGER_THAN_SURELY_HELD = Duration.ofMillis(2_100);
+
   @RegisterExtension final Nodes nodes = new Nodes();
   private final CompletableFuture<Void> arrived =
       new CompletableFuture<Void>().orTimeout(90, SECONDS);
   private final CompletableFuture<Void> go = new CompletableFuture<Void>().orTimeout(90, SECONDS);
+  private volatile @Nullable Thread onlyThread;
 
   @ParameterizedTest
   @ValueSource(strings = {"remove", "removeAll", "clear", "destroyCache"})
@@ -138,7 +153,7 @@ class RacesTest {
                 "k",
                 (entry, arguments) -> {
                   entry.setValue(entry.getValue() + " and slow");
-                  Waits.pause(Duration.ofMillis(2_100)); // No member frees a lock sooner.
+                  Waits.pause(LONGER_THAN_SURELY_HELD);
                   entries().forceUnlock(KEY);
                   if (overwritten) {
                     onNewThread(() -> other.put("k", "other")).join();
@@ -156,6 +171,165 @@ class RacesTest {
 
     assertThat(other.get("k")).isEqualTo(overwritten ? "other" : "old and slow");
     assertThat(entries().isLocked(KEY)).isFalse();
+  }
+
+  /** The read's touch waits for the lock, and is made with the entry that its holder fetched. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aHolderThatLostItsLockDoesNotRestoreTheOldValueForAnIdleTimeout(boolean removes) {
+    AtomicLong now = new AtomicLong();
+    RedCacheConfiguration<String, String> idle =
+        strings()
+            .setTimeSource(now::get)
+            .setExpiryPolicyFactory(AccessedExpiryPolicy.factoryOf(ONE_DAY));
+    Cache<String, String> slow = nodes.cache(Tap.onMember(this::holdUpTicks), idle);
+    Cache<String, String> other = nodes.onMember(idle);
+    slow.put("k", "old");
+    now.addAndGet(SECONDS.toNanos(1));
+    EntryProcessor<String, String, Void> overtaken =
+        (entry, arguments) -> {
+          onNewThread(() -> slow.get("k")).join();
+          onlyThread = Thread.currentThread();
+          Waits.pause(LONGER_THAN_SURELY_HELD);
+          entries().forceUnlock(KEY);
+          onNewThread(() -> other.put("k", "other")).join();
+          if (removes) {
+            entry.remove();
+          } else {
+            entry.setValue("slow");
+          }
+          return null;
+        };
+
+    assertThatThrownBy(() -> slow.invoke("k", overtaken)).hasMessageContaining("lost the lock");
+    go.complete(null);
+
+    assertThat(other.get("k")).isEqualTo("other");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5})
+  void aHotKeyIsLoadedOnceWhereverAReadFallsInItsRemoval(int request) {
+    Interlude interlude = new Interlude();
+    Cache<String, String> remover = nodes.cache(Tap.onMember(interlude), strings());
+    RedCache<String, String> during = nodes.onMember(strings());
+    RedCache<String, String> after = nodes.onMember(strings());
+    CompletableFuture<String> backend = new CompletableFuture<>();
+    AtomicInteger loads = new AtomicInteger();
+    Function<String, CompletableFuture<String>> loader =
+        key -> {
+          loads.incrementAndGet();
+          return backend;
+        };
+    remover.put("k", "old");
+
+    interlude.before(request, () -> assertThat(during.getAsync("k", loader)).isNotNull());
+    remover.remove("k");
+    CompletableFuture<String> read = after.getAsync("k", loader);
+    backend.complete("new");
+
+    assertThat(interlude.hasRun()).isTrue();
+    assertThat(read).succeedsWithin(PROMPTLY).isEqualTo("new");
+    assertThat(loads).hasValue(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7})
+  void aWriteBeatsALoadWhereverAHeartbeatFallsInTheReclaimOfItsEntry(int request) {
+    AtomicLong now = new AtomicLong();
+    RedCacheConfiguration<String, String> brief =
+        strings().setTimeToLive(Duration.ofSeconds(1)).setTimeSource(now::get);
+    Interlude interlude = new Interlude();
+    RedCache<String, String> loader = nodes.cache(Tap.onMember(this::holdUpTicks), brief);
+    RedCache<String, String> writer = nodes.cache(Tap.onMember(interlude), brief);
+    CompletableFuture<String> backend = new CompletableFuture<>();
+    CompletableFuture<String> load = loader.getAsync("k", key -> backend);
+    onlyThread = Thread.currentThread();
+    writer.put("k", "written");
+
+    interlude.before(request, this::landHeartbeat);
+    now.addAndGet(SECONDS.toNanos(2));
+    writer.cleanUp();
+    assertThat(entries().containsKey(KEY)).isFalse();
+    go.complete(null);
+    backend.complete("outdated");
+
+    assertThat(load).succeedsWithin(PROMPTLY);
+    assertThat(writer.get("k")).isNull();
+  }
+
+  /** The first lease makes the clear lock the key as well. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10})
+  void aWriteBeatsALoadWhereverBothFallInAClear(int request) {
+    Interlude interlude = new Interlude();
+    Cache<String, String> clearer = nodes.cache(Tap.onMember(interlude), strings());
+    RedCache<String, String> loader = nodes.onMember(strings());
+    Cache<String, String> writer = nodes.onMember(strings());
+    CompletableFuture<String> backend = new CompletableFuture<>();
+    List<CompletableFuture<?>> calls = new ArrayList<>();
+    calls.add(loader.getAsync("k", key -> backend));
+
+    interlude.before(
+        request,
+        () -> {
+          calls.add(loader.getAsync("k", key -> backend));
+          CompletableFuture<Void> put = onNewThread(() -> writer.put("k", "written"));
+          calls.add(put);
+          if (!entries().isLocked(KEY)) {
+            put.join();
+          }
+        });
+    clearer.clear();
+    backend.complete("outdated");
+
+    assertThat(interlude.hasRun()).isTrue();
+    calls.forEach(call -> assertThat(call).succeedsWithin(PROMPTLY));
+    assertThat(writer.get("k")).isIn(null, "written");
+  }
+
+  @Test
+  void aCallerWhoWaitsForAnotherNodesLoadOutlivesAnErrorInThePoll() {
+    AtomicInteger decoded = new AtomicInteger();
+    Codec broken =
+        new Codec() {
+          @Override
+          public byte[] encode(Object object) {
+            return new byte[0];
+          }
+
+          @Override
+          public Object decode(byte[] bytes, Class<?> type, ClassLoader classLoader) {
+            if (decoded.incrementAndGet() == 1) {
+              throw new OutOfMemoryError("staged by a test");
+            }
+            return "v";
+          }
+        };
+    CompletableFuture<String> backend = new CompletableFuture<>();
+    CompletableFuture<String> load = nodes.onMember(strings()).getAsync("k", key -> backend);
+    CompletableFuture<String> waiting =
+        nodes.onMember(strings(), "redcache.codec.values", broken).getAsync("k", key -> backend);
+
+    backend.complete("v");
+
+    assertThat(load).succeedsWithin(PROMPTLY);
+    assertThat(waiting).succeedsWithin(PROMPTLY).isEqualTo("v");
+  }
+
+  /** The last step of a heartbeat that looked at the entry before it was written. */
+  private void landHeartbeat() {
+    IMap<Object, Object> leases = nodes.map("redcache-leases");
+    LeaseRecord old = LeaseRecord.decode(leases.get(KEY));
+    if (old != null) {
+      leases.set(KEY, new LeaseRecord(old.lease(), old.basis(), old.aliveUntil() + 1).toText());
+    }
+  }
+
+  private void holdUpTicks(String request) {
+    if (onlyThread != null && !Thread.currentThread().equals(onlyThread)) {
+      go.join();
+    }
   }
 
   private void holdUpWrites(String request) {

@@ -49,7 +49,7 @@ class RoundTripsTest {
     expect(3, "invoke that reads", () -> cache.invoke("k", (entry, arguments) -> entry.getValue()));
     expect(5, "remove", () -> cache.remove("k"));
     expect(4, "remove of nothing", () -> cache.remove("k"));
-    expect(4, "clear", cache::clear);
+    expect(6, "clear", cache::clear);
     Heard.on(cache);
     expect(4, "put with a listener", () -> cache.put("k", "v"));
   }

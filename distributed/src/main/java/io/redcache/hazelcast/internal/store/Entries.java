@@ -16,11 +16,13 @@ import java.lang.System.Logger.Level;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
@@ -103,12 +105,14 @@ final class Entries {
   /**
    * Empties a map of entries as far as Hazelcast does, which skips locked keys.
    *
-   * @param leased the keys whose leases have just been ended, where a load may be storing its value
+   * @param endLeases ends every lease and gives their keys, where a load may be storing its value
    * @return the keys that are left to evict, which waits for their locks
    */
-  static Set<Key> clearUnlocked(SharedMap map, Collection<Key> leased) {
+  static Set<Key> clearUnlocked(SharedMap map, Supplier<List<Key>> endLeases) {
+    Set<Key> busy = new HashSet<>(endLeases.get());
     map.run(IMap::clear);
-    Set<Key> busy = new HashSet<>(leased);
+    // A lease may have been taken meanwhile, and ended by a write whose token is now erased.
+    busy.addAll(endLeases.get());
     busy.addAll(map.keys());
     return busy;
   }

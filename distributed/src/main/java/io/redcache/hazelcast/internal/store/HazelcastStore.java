@@ -154,13 +154,10 @@ final class HazelcastStore<K, V> implements Store<K, V> {
 
   @Override
   public void clear() {
-    for (Key key : Entries.clearUnlocked(entries.map(), leases.endAll())) {
-      if (locks.isHeld(key)) {
-        try (LockedSlot slot = new LockedSlot(locks.lock(key))) {
-          slot.lock.erase(true);
-        }
-      } else {
-        entries.map().run(map -> map.evict(key.bytes()));
+    for (Key key : Entries.clearUnlocked(entries.map(), leases::endAll)) {
+      try (LockedSlot slot = new LockedSlot(locks.lock(key))) {
+        leases.beforeRemoval(key);
+        slot.lock.erase(true);
       }
     }
     if (near != null) {
@@ -357,8 +354,8 @@ final class HazelcastStore<K, V> implements Store<K, V> {
     @Override
     public void write(@Nullable Entry next, long now) {
       if (next == null) {
+        leases.beforeRemoval(lock.key());
         erase(now);
-        leases.afterRemoval(lock.key());
       } else {
         set(lock, entries.stamp(next, now));
         leases.afterWrite(lock.key(), sizeLimit.isSet());

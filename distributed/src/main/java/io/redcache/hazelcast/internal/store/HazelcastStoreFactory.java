@@ -109,7 +109,8 @@ public final class HazelcastStoreFactory implements StoreFactory {
         new SharedMap(connection, cacheName, Names.entries(namespace, cacheName), instance -> {});
     // Opening a map fixes its configuration, and a cache of this name may yet want a size limit.
     if (entries.exists()) {
-      for (Key key : Entries.clearUnlocked(entries, LeaseMap.clear(leaseMap(cacheName)))) {
+      SharedMap leases = leaseMap(cacheName);
+      for (Key key : Entries.clearUnlocked(entries, () -> LeaseMap.clear(leases))) {
         entries.run(map -> map.evict(key.bytes()));
       }
     }

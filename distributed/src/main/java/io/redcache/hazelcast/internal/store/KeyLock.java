@@ -41,7 +41,9 @@ final class KeyLock {
   /** Whether a request that nobody waits for any more is in the member's queue. */
   private boolean queued;
 
+  /** Null after a change that failed: the lock may be ours again, but not what we fetched. */
   private @Nullable Object lockedThrough;
+
   private long lockedAt;
 
   private boolean fetched;
@@ -60,7 +62,8 @@ final class KeyLock {
   boolean acquire(boolean wait) {
     boolean acquired = false;
     try {
-      acquired = entries.map().call(map -> request(map, wait));
+      lockedThrough = entries.map().call(map -> request(map, wait) ? map : null);
+      acquired = lockedThrough != null;
       return acquired;
     } finally {
       if (!acquired) {
@@ -129,7 +132,6 @@ final class KeyLock {
       requests--;
       return false;
     }
-    lockedThrough = map;
     lockedAt = System.nanoTime();
     return true;
   }
@@ -168,8 +170,8 @@ final class KeyLock {
         .run(
             map -> {
               boolean sure = map == lockedThrough && System.nanoTime() - lockedAt < SURELY_HELD;
+              lockedThrough = null; // Until the call returns, nothing is sure.
               if (sure || isStillToDo(map, result)) {
-                lockedThrough = null; // Until the call returns, nothing is sure.
                 operation.accept(map);
                 lockedThrough = map;
               }

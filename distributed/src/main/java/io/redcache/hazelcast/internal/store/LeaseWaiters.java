@@ -12,7 +12,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,8 +83,8 @@ final class LeaseWaiters {
           poll();
           LockSupport.parkNanos(POLL_PERIOD);
         }
-      } catch (CacheException e) {
-        wakeAll(); // They meet the outage themselves, instead of waiting for its end.
+      } catch (RuntimeException | Error e) {
+        wakeAll(); // They meet the failure themselves, instead of waiting with no poller.
       } finally {
         polling.set(false);
       }

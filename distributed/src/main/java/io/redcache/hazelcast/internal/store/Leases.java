@@ -128,7 +128,11 @@ final class Leases {
     waiters.wake(key);
   }
 
-  void afterRemoval(Key key) {
+  /**
+   * Precedes a removal, under the key's lock. Coming after it, this would end the lease of the
+   * first reader to miss, and a hot key would be loaded twice.
+   */
+  void beforeRemoval(Key key) {
     forget(key);
     records.map().run(map -> map.delete(key.bytes()));
     waiters.wake(key);
@@ -136,11 +140,11 @@ final class Leases {
 
   /** Precedes a reclaim, which erases the token that shows whether the lease was ended. */
   void beforeReclaim(Key key, long token) {
-    Object stored = records.map().read(key);
-    if (stored != null) {
+    // A heartbeat can change the record under us, and leave it as ended as it was.
+    for (Object stored; (stored = records.map().read(key)) != null; ) {
       Lease lease = records.leaseOf(LeaseRecord.decode(stored), token);
-      if (lease == null || !lease.isRunning(clock.now())) {
-        records.swap(key, stored, null, 0);
+      if ((lease != null && lease.isRunning(clock.now())) || records.swap(key, stored, null, 0)) {
+        return;
       }
     }
   }
