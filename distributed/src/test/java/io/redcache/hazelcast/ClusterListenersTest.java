@@ -167,6 +167,26 @@ class ClusterListenersTest {
     eventually(() -> assertThat(heard).containsExactly("CREATED k a", "CREATED k b"));
   }
 
+  /**
+   * Hazelcast's clear skips the entries whose TTL has passed, and reports them when it meets them.
+   */
+  @Test
+  void aDestroyedCachesEntriesDoNotExpireInTheNextOfItsName() {
+    Cache<String, String> old = nodes.onMember(strings().setTimeToLive(Duration.ofMillis(1)));
+    List<String> keys = IntStream.range(0, 200).mapToObj(n -> "k" + n).toList();
+    keys.forEach(key -> old.put(key, "old"));
+    Waits.pause(Duration.ofMillis(3_200));
+    old.getCacheManager().destroyCache(Nodes.CACHE);
+    List<String> heard = Heard.on(nodes.onMember(strings()));
+    Cache<String, String> writer = nodes.onMember(strings());
+
+    keys.forEach(writer::get);
+    keys.forEach(key -> writer.put(key, "new"));
+
+    eventually(() -> assertThat(values(heard, "CREATED (.*)")).hasSameSizeAs(keys));
+    assertThat(heard).hasSameSizeAs(keys);
+  }
+
   private static List<String> values(List<String> lines, String pattern) {
     return lines.stream()
         .map(Pattern.compile(pattern)::matcher)

@@ -288,8 +288,9 @@ class RacesTest {
     assertThat(writer.get("k")).isIn(null, "written");
   }
 
-  @Test
-  void aCallerWhoWaitsForAnotherNodesLoadOutlivesAnErrorInThePoll() {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void aCallerWhoWaitsForAnotherNodesLoadIsAnsweredWhicheverReadThrowsAnError(int read) {
     AtomicInteger decoded = new AtomicInteger();
     Codec broken =
         new Codec() {
@@ -300,7 +301,7 @@ class RacesTest {
 
           @Override
           public Object decode(byte[] bytes, Class<?> type, ClassLoader classLoader) {
-            if (decoded.incrementAndGet() == 1) {
+            if (decoded.incrementAndGet() == read) {
               throw new OutOfMemoryError("staged by a test");
             }
             return "v";
@@ -314,7 +315,9 @@ class RacesTest {
     backend.complete("v");
 
     assertThat(load).succeedsWithin(PROMPTLY);
-    assertThat(waiting).succeedsWithin(PROMPTLY).isEqualTo("v");
+    assertThat(waiting.exceptionally(failure -> "failed"))
+        .succeedsWithin(PROMPTLY)
+        .isIn("v", "failed");
   }
 
   /** The last step of a heartbeat that looked at the entry before it was written. */

@@ -13,8 +13,11 @@ public final class Tap {
 
   /** The settings of a node on the shared member that names each map method before calling it. */
   public static Properties onMember(Consumer<String> before) {
-    return Loopback.properties(
-        "hazelcast.instance.itself", tap(HazelcastInstance.class, Loopback.sharedMember(), before));
+    return Loopback.properties("hazelcast.instance.itself", member(before));
+  }
+
+  public static HazelcastInstance member(Consumer<String> before) {
+    return (HazelcastInstance) tap(HazelcastInstance.class, Loopback.sharedMember(), before);
   }
 
   private static Object tap(Class<?> type, Object target, Consumer<String> before) {

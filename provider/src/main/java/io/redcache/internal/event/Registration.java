@@ -1,9 +1,12 @@
 package io.redcache.internal.event;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.context.Thrown;
 import io.redcache.internal.store.Entry;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import javax.cache.Cache;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
 import javax.cache.event.CacheEntryCreatedListener;
@@ -18,12 +21,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One listener, with its filter and, if it is asynchronous, its mailbox. */
 final class Registration<K, V> {
+  /** How long closing waits for a listener, which may be stuck or be waiting for the closer. */
+  private static final long PATIENCE_SECONDS = 5;
+
+  /** Each delivery shares it, so that a listener is not closed in the middle of one. */
+  private final ReentrantReadWriteLock inUse = new ReentrantReadWriteLock();
+
   private final CacheContext<K, V> context;
   private final Cache<K, V> source;
   private final CacheEntryListenerConfiguration<K, V> configuration;
   private final CacheEntryListener<? super K, ? super V> listener;
   private final @Nullable CacheEntryEventFilter<? super K, ? super V> filter;
   private final @Nullable Mailbox mailbox;
+  private volatile boolean closed;
 
   Registration(
       CacheContext<K, V> context,
@@ -79,8 +89,12 @@ final class Registration<K, V> {
   }
 
   void close() {
+    closed = true;
     if (mailbox != null) {
       mailbox.clear();
+    }
+    if (listener instanceof AutoCloseable || filter instanceof AutoCloseable) {
+      awaitDeliveries();
     }
     context.release(listener);
     if (filter != listener) {
@@ -88,14 +102,37 @@ final class Registration<K, V> {
     }
   }
 
-  @SuppressWarnings("unchecked") // Events are read-only, so a listener of supertypes may have them.
+  private void awaitDeliveries() {
+    try {
+      // A listener that closes itself cannot wait for its own delivery.
+      if (inUse.getReadHoldCount() == 0 && inUse.writeLock().tryLock(PATIENCE_SECONDS, SECONDS)) {
+        inUse.writeLock().unlock();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private void deliver(K key, Change change) {
-    Event<K, V> event = event(key, change);
+    // Only a closer takes the other side, so failing to lock means closed too.
+    if (inUse.readLock().tryLock()) {
+      try {
+        if (!closed) {
+          call(event(key, change));
+        }
+      } finally {
+        inUse.readLock().unlock();
+      }
+    }
+  }
+
+  @SuppressWarnings("unchecked") // Events are read-only, so a listener of supertypes may have them.
+  private void call(Event<K, V> event) {
     if (!passes(event)) {
       return;
     }
     List<CacheEntryEvent<? extends K, ? extends V>> events = List.of(event);
-    switch (change.type()) {
+    switch (event.getEventType()) {
       case CREATED -> ((CacheEntryCreatedListener<K, V>) listener).onCreated(events);
       case UPDATED -> ((CacheEntryUpdatedListener<K, V>) listener).onUpdated(events);
       case REMOVED -> ((CacheEntryRemovedListener<K, V>) listener).onRemoved(events);

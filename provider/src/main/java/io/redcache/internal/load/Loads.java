@@ -121,7 +121,7 @@ public final class Loads<K> {
                 context.about("the load failed on another node, whose caller got the cause")));
       }
       return new Outcome.ReadAgain();
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       return new Outcome.Failed(
           new CacheLoaderException(context.about("lost track of another node's load: " + e), e));
     }

@@ -51,6 +51,11 @@ public final class SharedMap {
   private final Map<MapListener, Boolean> listeners = new HashMap<>();
 
   private boolean closed;
+
+  /** The newest attachment, kept even if a subscription failed, so that a retry repeats none. */
+  private @Nullable Attachment latest;
+
+  /** The newest that has all its subscriptions. */
   private volatile @Nullable Attachment attachment;
 
   private record Attachment(
@@ -165,8 +170,7 @@ public final class SharedMap {
     lock.lock();
     try {
       listeners.remove(listener);
-      Attachment current = attachment;
-      UUID id = current == null ? null : current.registered().remove(listener);
+      UUID id = latest == null ? null : latest.registered().remove(listener);
       if (id != null) {
         callOnce(map -> map.removeEntryListener(id));
       }
@@ -233,13 +237,14 @@ public final class SharedMap {
     lock.lock();
     try {
       HazelcastInstance instance = connection.instance();
-      current = attachment;
+      current = latest;
       if (current == null || current.instance() != instance) {
         configure.accept(instance);
         current = new Attachment(instance, instance.getMap(name), new HashMap<>());
-        register(current);
-        attachment = current;
+        latest = current;
       }
+      register(current);
+      attachment = current;
       return current;
     } finally {
       lock.unlock();

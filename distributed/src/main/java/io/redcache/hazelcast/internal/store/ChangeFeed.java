@@ -46,6 +46,7 @@ final class ChangeFeed
   private final Map<Long, Long> removedHere = new ConcurrentHashMap<>();
 
   private volatile boolean watching;
+  private volatile long watchingSince;
 
   ChangeFeed(Entries entries, Reclaimer reclaimer, StoreClock clock, Sink sink) {
     this.entries = entries;
@@ -55,6 +56,9 @@ final class ChangeFeed
   }
 
   void watch(boolean listening) {
+    if (listening && !watching) {
+      watchingSince = clock.now();
+    }
     watching = listening;
     if (listening) {
       entries.map().listen(this, true);
@@ -119,7 +123,11 @@ final class ChangeFeed
 
   @Override
   public void entryExpired(EntryEvent<Object, Object> event) {
-    gone(event, false);
+    // Hazelcast's clear skips entries past their TTL, so an old one may be of a destroyed cache.
+    Envelope old = Entries.envelopeOf(orForeign(event::getOldValue));
+    if (old != null && new StoredEntry(old, null).keptUntil() >= watchingSince) {
+      gone(event, false);
+    }
   }
 
   private void gone(EntryEvent<Object, Object> event, boolean wasLive) {

@@ -93,7 +93,10 @@ public final class HazelcastStoreFactory implements StoreFactory {
     ValuePacker<V> values = codecs.values(cacheName, configuration.getValueType());
     Entries entries = new Entries(cacheName, entryMap, values, clock, statistics);
     Leases leases = new Leases(new LeaseMap(leaseMap, clock), entries, clock, background);
-    NearCache near = nearCached.contains(cacheName) ? new NearCache(nearLimits, clock) : null;
+    NearCache near =
+        nearCached.contains(cacheName)
+            ? new NearCache(nearLimits, clock::now, clock::steadyNow)
+            : null;
     return new HazelcastStore<>(
         codecs.keys(cacheName, configuration.getKeyType()),
         values,

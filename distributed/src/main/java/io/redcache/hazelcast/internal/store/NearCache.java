@@ -9,6 +9,7 @@ import com.hazelcast.map.listener.MapClearedListener;
 import io.redcache.hazelcast.internal.format.Key;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,12 +40,15 @@ final class NearCache
   }
 
   private final Limits limits;
-  private final StoreClock clock;
+  private final LongSupplier clock;
+  private final LongSupplier steadyClock;
   private final Map<Key, Copy> copies = new ConcurrentHashMap<>();
 
-  NearCache(Limits limits, StoreClock clock) {
+  /** Entries' lifetimes are on {@code clock}, and copies' ages on {@code steadyClock}. */
+  NearCache(Limits limits, LongSupplier clock, LongSupplier steadyClock) {
     this.limits = limits;
     this.clock = clock;
+    this.steadyClock = steadyClock;
   }
 
   @Nullable StoredEntry find(Key key) {
@@ -52,8 +56,8 @@ final class NearCache
     if (copy == null || copy.entry == null) {
       return null;
     }
-    long now = clock.now();
-    return isYoung(copy, now) && now < copy.entry.refreshAt() ? copy.entry : null;
+    boolean usable = isYoung(copy, steadyClock.getAsLong());
+    return usable && clock.getAsLong() < copy.entry.refreshAt() ? copy.entry : null;
   }
 
   /**
@@ -64,7 +68,7 @@ final class NearCache
     if (copies.size() >= limits.maxSize() && !copies.containsKey(key)) {
       return null; // Copies age out soon, and hot keys are the first to ask for the room.
     }
-    long now = clock.now();
+    long now = steadyClock.getAsLong();
     // Fetches share a claim, or overlapping ones would displace each other's for ever.
     return copies.compute(
         key,
@@ -89,7 +93,7 @@ final class NearCache
   }
 
   void dropOld() {
-    long now = clock.now();
+    long now = steadyClock.getAsLong();
     copies.values().removeIf(copy -> !isYoung(copy, now));
   }
 

@@ -28,6 +28,11 @@ record StoreClock(Connection connection, @Nullable TimeSource injected, long ori
     return injected == null ? connection.now() : injected.nanoTime() - origin;
   }
 
+  /** For measuring spans on this node. The cluster's time can be set back, and this cannot. */
+  long steadyNow() {
+    return injected == null ? System.nanoTime() : now();
+  }
+
   long realNow() {
     return connection.now();
   }
