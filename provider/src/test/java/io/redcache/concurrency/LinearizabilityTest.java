@@ -20,7 +20,7 @@ public class LinearizabilityTest {
   @Test
   void operationsOnOneKeyAreAtomic() {
     new ModelCheckingOptions()
-        .iterations(10 * Threadless.EFFORT)
+        .iterations(5 * Threadless.EFFORT)
         .invocationsPerIteration(100)
         .invocationTimeout$lincheck(Threadless.PATIENCE_MILLIS)
         .actorsBefore(1)

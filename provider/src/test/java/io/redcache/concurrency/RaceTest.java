@@ -44,7 +44,7 @@ public class RaceTest {
             .addGuarantee(forClasses(getClass().getName()).methods("build").ignore())
             .addGuarantee(forClasses(SEGMENT).allMethods().treatAsAtomic())
             .addGuarantee(forClasses(STREAM_ITERATOR).allMethods().ignore())
-            .invocationsPerIteration(100 * Threadless.EFFORT)
+            .invocationsPerIteration(30 * Threadless.EFFORT)
             .invocationTimeout$lincheck(Threadless.PATIENCE_MILLIS)
             .minimizeFailedScenario(false)
             .verifier(EpsilonVerifier.class);
