@@ -9,6 +9,7 @@ import io.redcache.internal.context.Thrown;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lifetime;
+import io.redcache.internal.store.Overwriter;
 import io.redcache.internal.time.Nanos;
 import java.time.Duration;
 import java.util.Objects;
@@ -16,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a write into an entry: how long it lives, when it may miss early, how long it is stale. */
-public final class Lifetimes<K, V> {
+public final class Lifetimes<K, V> implements Overwriter {
   /** A prime, because round durations have hashes that are multiples of two. */
   private static final int SHARED_LIFETIMES = 61;
 
@@ -87,9 +88,15 @@ public final class Lifetimes<K, V> {
   }
 
   /** The entry for a put that answers no miss, in a cache that {@link #ignoresOldEntry}. */
-  public Entry overwriting(@Nullable Entry old, Object packed, long now) {
+  @Override
+  public Entry entryFor(@Nullable Entry old, Object packed, long now) {
     long load = old != null && old.isLive(now) ? old.loadNanos() : 0;
     return new Entry(packed, now, lifetime(shorten(expiry.forCreation()), 0, load, null), load);
+  }
+
+  @Override
+  public boolean isRoutine(Entry made) {
+    return jitter == 0 && made.loadNanos() == 0;
   }
 
   private long length(Write<K, V> write, @Nullable EntrySettings own) {

@@ -43,6 +43,9 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
   private final Beans beans;
   private final boolean hasShortPath;
 
+  /** Open, with a short path, and with statistics off: three tests in one, for {@link #get}. */
+  private volatile boolean hitsAreBare;
+
   CacheFacade(Manager manager, CacheContext<K, V> context) {
     this.manager = manager;
     this.context = context;
@@ -56,11 +59,19 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
 
   @Override
   public @Nullable V get(K key) {
-    if (!statistics.isEnabled()) {
-      return read(key, false);
+    if (hitsAreBare && key != null) {
+      Object packed = store.getFresh(key);
+      if (packed != null) {
+        return values.unpack(packed);
+      }
+      check(key);
+      return read(key);
     }
     long started = statistics.getTime().start();
-    V value = read(key, true);
+    V value = getFresh(key);
+    if (value == null) {
+      value = read(key);
+    }
     statistics.getTime().stop(started, 1);
     return value;
   }
@@ -69,7 +80,7 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
   public @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader) {
     context.checkPresent("loader", loader);
     long started = statistics.getTime().start();
-    V value = getFresh(key, true);
+    V value = getFresh(key);
     if (value == null) {
       value = engine.loadingReads.get(key, Source.single(loader));
     }
@@ -104,7 +115,7 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
 
   @Override
   public CompletableFuture<@Nullable V> getAsync(K key) {
-    V value = getFresh(key, true);
+    V value = getFresh(key);
     Engine.Loader<K, V> loader = engine.readThrough;
     if (value == null && loader != null) {
       return engine.asyncReads.get(key, loader.one());
@@ -116,7 +127,7 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
   public CompletableFuture<@Nullable V> getAsync(
       K key, Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader) {
     context.checkPresent("loader", loader);
-    V value = getFresh(key, true);
+    V value = getFresh(key);
     return value != null
         ? CompletableFuture.completedFuture(value)
         : engine.asyncReads.get(key, Source.async(loader));
@@ -315,7 +326,7 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
 
   @Override
   public void close() {
-    if (context.markClosed()) {
+    if (markClosed()) {
       try {
         // Before the name is free, so that the next cache to have it gets its beans' names too.
         beans.close();
@@ -333,12 +344,19 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
 
   void start() {
     engine.start();
-    beans.setStatisticsEnabled(context.configuration().isStatisticsEnabled());
+    setStatisticsEnabled(context.configuration().isStatisticsEnabled());
     beans.setManagementEnabled(context.configuration().isManagementEnabled());
   }
 
-  Beans beans() {
-    return beans;
+  void setManagementEnabled(boolean enabled) {
+    beans.setManagementEnabled(enabled);
+  }
+
+  void setStatisticsEnabled(boolean enabled) {
+    beans.setStatisticsEnabled(enabled);
+    synchronized (context) {
+      hitsAreBare = hasShortPath && !context.isClosed() && !statistics.isEnabled();
+    }
   }
 
   RedCacheConfiguration<K, V> configuration() {
@@ -354,26 +372,27 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
     return present.setManagementEnabled(beans.isManagementEnabled()).readOnlyCopy();
   }
 
-  private @Nullable V read(K key, boolean counted) {
-    V value = getFresh(key, counted);
-    if (value != null) {
-      return value;
+  private boolean markClosed() {
+    synchronized (context) {
+      hitsAreBare = false;
+      return context.markClosed();
     }
+  }
+
+  private @Nullable V read(K key) {
     Engine.Loader<K, V> loader = engine.readThrough;
     return loader == null ? engine.plainReads.get(key) : engine.loadingReads.get(key, loader.one());
   }
 
   /** The short path. A key of the wrong type cannot hit, so only a miss needs to check it. */
-  private @Nullable V getFresh(K key, boolean counted) {
+  private @Nullable V getFresh(K key) {
     context.checkOpen();
     Object packed = hasShortPath && key != null ? store.getFresh(key) : null;
     if (packed == null) {
       context.checkKey(key);
       return null;
     }
-    if (counted) {
-      statistics.countHit();
-    }
+    statistics.countHit();
     return values.unpack(packed);
   }
 

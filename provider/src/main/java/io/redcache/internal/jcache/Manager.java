@@ -143,7 +143,7 @@ public final class Manager implements CacheManager {
     check(name);
     CacheFacade<?, ?> cache = find(name, Object.class, Object.class);
     if (cache != null) {
-      cache.beans().setManagementEnabled(enabled);
+      cache.setManagementEnabled(enabled);
     }
   }
 
@@ -152,7 +152,7 @@ public final class Manager implements CacheManager {
     check(name);
     CacheFacade<?, ?> cache = find(name, Object.class, Object.class);
     if (cache != null) {
-      cache.beans().setStatisticsEnabled(enabled);
+      cache.setStatisticsEnabled(enabled);
     }
   }
 

@@ -5,6 +5,7 @@ import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
+import io.redcache.internal.store.Overwriter;
 import io.redcache.internal.store.Packer;
 import io.redcache.internal.store.Slot;
 import io.redcache.internal.store.Store;
@@ -167,6 +168,31 @@ final class LocalStore<K, V> implements Store<K, V> {
     return KeyLocks.tryLock(node) ? new NodeSlot(node, true) : null;
   }
 
+  /** Saves a slot, and for a key that is put again and again, the cache miss on its old entry. */
+  @Override
+  public @Nullable Entry overwrite(K key, Object packed, Overwriter overwriter) {
+    Node node = table.find(key);
+    if (node == null || !KeyLocks.tryLock(node)) {
+      return Store.super.overwrite(key, packed, overwriter);
+    }
+    try {
+      long now = now();
+      Entry old = node.entry;
+      if (node.routine) {
+        node.swapEntry(overwriter.entryFor(null, packed, now));
+        node.markUsed();
+      } else {
+        Entry next = overwriter.entryFor(old, packed, now);
+        publish(node, next, now);
+        node.routine = overwriter.isRoutine(next);
+      }
+      leases.end(node.key);
+      return old;
+    } finally {
+      unlock(node);
+    }
+  }
+
   @Override
   public Map<K, Slot> lockAll(Collection<? extends K> unordered) {
     List<K> ordered = new ArrayList<>(unordered);
@@ -284,8 +310,18 @@ final class LocalStore<K, V> implements Store<K, V> {
     return table.add(node) ? new NodeSlot(node, true) : null;
   }
 
+  private void unlock(Node node) {
+    if (node.entry == null) {
+      retire(node);
+    } else {
+      KeyLocks.unlock(node);
+      trim();
+    }
+  }
+
   /** Changes a locked node's entry, and keeps the size, eviction and deadlines in step. */
   private void publish(Node node, @Nullable Entry next, long now) {
+    node.routine = false;
     Entry old = node.swapEntry(next);
     if (old != null && next != null) {
       node.markUsed();
@@ -359,14 +395,8 @@ final class LocalStore<K, V> implements Store<K, V> {
 
     @Override
     public void close() {
-      if (!outermost) {
-        return;
-      }
-      if (node.entry == null) {
-        retire(node);
-      } else {
-        KeyLocks.unlock(node);
-        trim();
+      if (outermost) {
+        unlock(node);
       }
     }
   }

@@ -1,6 +1,7 @@
 package io.redcache.internal.local;
 
 import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.Overwriter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,9 @@ class Node {
 
   /** Recent uses, for {@link Eviction}. Races may lose a count, which does no harm. */
   byte uses = MAX_USES;
+
+  /** Whether the entry is {@linkplain Overwriter#isRoutine routine}. Guarded by the key's lock. */
+  boolean routine;
 
   Node(Object key, int hash) {
     this.key = key;

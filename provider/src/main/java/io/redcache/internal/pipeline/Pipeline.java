@@ -132,13 +132,12 @@ public final class Pipeline<K, V> {
 
   /** A put with nothing to decide and nobody to tell. In a cluster it saves a lock and a read. */
   private void overwrite(K key, Object packed) {
-    try (Slot slot = store.overwrite(key)) {
-      long now = store.now();
-      Entry before = slot.entry();
-      Entry after = lifetimes.overwriting(before, packed, now);
-      slot.write(after, now);
-      refreshing.elections().written(key);
-      count(Action.PUT, before, after, now);
+    Entry before = store.overwrite(key, packed, lifetimes);
+    refreshing.elections().written(key);
+    if (statistics.isEnabled()) {
+      boolean hadExpired = before != null && before.value() != null && !before.isLive(store.now());
+      statistics.add(Counter.EXPIRATIONS, hadExpired ? 1 : 0);
+      statistics.count(Counter.PUTS);
     }
   }
 

@@ -72,11 +72,18 @@ public interface Store<K, V> {
   @Nullable Slot tryLock(K key);
 
   /**
-   * A slot for one write that does not depend on the old entry. The write still waits for the key's
-   * lock, but the slot need not hold it, and may report no entry.
+   * Makes one write that does not depend on the old entry. It waits for the key's lock, but need
+   * not take it.
+   *
+   * @return the old entry, or null if there was none or it would cost a round trip
    */
-  default Slot overwrite(K key) {
-    return lock(key);
+  default @Nullable Entry overwrite(K key, Object packed, Overwriter overwriter) {
+    try (Slot slot = lock(key)) {
+      long now = now();
+      Entry old = slot.entry();
+      slot.write(overwriter.entryFor(old, packed, now), now);
+      return old;
+    }
   }
 
   /** Locks distinct keys, in an order that cannot deadlock with another such call. */

@@ -159,9 +159,7 @@ class StoreLeasesTest extends StoreFixture {
   }
 
   private void overwrite() {
-    try (Slot slot = store.overwrite(KEY)) {
-      slot.write(entry(NEW), store.now());
-    }
+    store.overwrite(KEY, store.values().pack(NEW), (old, packed, now) -> entry(NEW));
   }
 
   private Lease lease(long id, Holder holder) {

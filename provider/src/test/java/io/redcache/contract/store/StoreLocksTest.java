@@ -87,11 +87,9 @@ class StoreLocksTest extends StoreFixture {
     try (Slot slot = store.lock(KEY)) {
       overwrite =
           Call.run(
-                  () -> {
-                    try (Slot blind = store.overwrite(KEY)) {
-                      blind.write(entry(NEW), store.now());
-                    }
-                  })
+                  () ->
+                      store.overwrite(
+                          KEY, store.values().pack(NEW), (old, packed, now) -> entry(NEW)))
               .awaitBlocked();
       slot.write(entry(OLD), store.now());
     }

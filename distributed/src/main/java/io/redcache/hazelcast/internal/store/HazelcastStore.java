@@ -7,6 +7,7 @@ import io.redcache.hazelcast.internal.format.Envelope;
 import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
+import io.redcache.internal.store.Overwriter;
 import io.redcache.internal.store.Packer;
 import io.redcache.internal.store.Slot;
 import io.redcache.internal.store.Store;
@@ -176,10 +177,22 @@ final class HazelcastStore<K, V> implements Store<K, V> {
     return lock == null ? null : new LockedSlot(lock);
   }
 
+  /** Writes in one round trip. Hazelcast makes the write wait for whoever has the key's lock. */
   @Override
-  public Slot overwrite(K key) {
+  public @Nullable Entry overwrite(K key, Object value, Overwriter overwriter) {
     Key packed = keys.packToWrite(key);
-    return locks.isHeld(packed) ? new LockedSlot(locks.lock(packed)) : new BlindSlot(packed);
+    if (locks.isHeld(packed)) {
+      return Store.super.overwrite(key, value, overwriter);
+    }
+    long now = now();
+    StoredEntry entry = entries.stamp(overwriter.entryFor(null, value, now), now);
+    try {
+      entries.overwrite(packed, entry);
+    } finally {
+      afterSet(packed, entry);
+    }
+    leases.afterWrite(packed, sizeLimit.isSet());
+    return null;
   }
 
   @Override
@@ -393,44 +406,5 @@ final class HazelcastStore<K, V> implements Store<K, V> {
         dropCopy(lock.key());
       }
     }
-  }
-
-  /** Writes in one round trip. Hazelcast makes the write wait for whoever has the key's lock. */
-  private final class BlindSlot implements Slot {
-    private final Key key;
-
-    BlindSlot(Key key) {
-      this.key = key;
-    }
-
-    @Override
-    public @Nullable Entry entry() {
-      return null;
-    }
-
-    @Override
-    public void write(@Nullable Entry next, long now) {
-      if (next == null) {
-        try (Slot slot = new LockedSlot(locks.lock(key))) {
-          slot.write(null, now);
-        }
-        return;
-      }
-      StoredEntry entry = entries.stamp(next, now);
-      try {
-        entries.overwrite(key, entry);
-      } finally {
-        afterSet(key, entry);
-      }
-      leases.afterWrite(key, sizeLimit.isSet());
-    }
-
-    @Override
-    public void reclaim(long now) {
-      throw new IllegalStateException("A slot that knows no entry cannot reclaim it");
-    }
-
-    @Override
-    public void close() {}
   }
 }
