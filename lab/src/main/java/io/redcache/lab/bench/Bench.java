@@ -41,7 +41,7 @@ public final class Bench implements Program {
         new Jmh(
             options.duration(
                 "time", "3s", "60ms", "5m", "Warm-up, and then measurement, of each rate"),
-            options.integer("forks", 1, 1, 20, "JVMs for each rate"));
+            options.integer("forks", 3, 1, 20, "JVMs for each rate"));
   }
 
   /** Runs the benchmarks; {@code --help} lists the options. */
@@ -76,7 +76,7 @@ public final class Bench implements Program {
       case STRING_PUT -> speed.compare("Put, string by value", "update", Payload.STRING, 1, caches);
       case OBJECT_HIT -> speed.compare("Hit, 1 KB by value", "hit", Payload.OBJECT, 1, caches);
       case OBJECT_PUT -> speed.compare("Put, 1 KB by value", "update", Payload.OBJECT, 1, caches);
-      case WINDOW -> speed.leasedKey(subjects);
+      case WINDOW -> speed.leasedKey();
       case HEAP -> {
         size.heap(without(CAFFEINE_NATIVE), false, 88);
         size.heap(without(CAFFEINE_NATIVE, MAP), true, 96);

@@ -1,8 +1,13 @@
 package io.redcache.lab.bench;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.Result;
@@ -13,12 +18,13 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.ListStatistics;
 
 /**
- * Runs one JMH benchmark at a time, each in fresh JVMs.
+ * Runs JMH benchmarks side by side, each in fresh JVMs.
  *
  * @param time how long to warm up, and then how long to measure
- * @param forks the number of JVMs
+ * @param forks the number of JVMs for each, of whose results the median counts
  */
 record Jmh(Duration time, int forks) {
   static final int THREADS = 2;
@@ -33,24 +39,56 @@ record Jmh(Duration time, int forks) {
    */
   record Score(double rate, double allocated) {}
 
-  Score run(String label, Class<?> type, String method, int threads, Map<String, ?> parameters) {
+  /**
+   * One benchmark with its parameters.
+   *
+   * @param label what to call it while it runs
+   * @param type its class
+   * @param method its method
+   * @param threads how many run it
+   * @param parameters its {@code @Param} fields
+   */
+  record Case(String label, Class<?> type, String method, int threads, Map<String, ?> parameters) {}
+
+  /** The rivals take turns, one JVM at a time, so that a slow spell falls on them all. */
+  <T> Map<T, Score> compare(List<T> rivals, Function<T, Case> caseOf) {
+    Map<T, List<Score>> turns = new HashMap<>();
+    for (int fork = 0; fork < forks; fork++) {
+      for (T rival : rivals) {
+        turns.computeIfAbsent(rival, first -> new ArrayList<>()).add(run(caseOf.apply(rival)));
+      }
+    }
+    Map<T, Score> medians = new HashMap<>();
+    turns.forEach(
+        (rival, scores) ->
+            medians.put(
+                rival, new Score(median(scores, Score::rate), median(scores, Score::allocated))));
+    return medians;
+  }
+
+  private static double median(List<Score> scores, ToDoubleFunction<Score> figure) {
+    return new ListStatistics(scores.stream().mapToDouble(figure).toArray()).getPercentile(50);
+  }
+
+  private Score run(Case one) {
     TimeValue iteration = TimeValue.milliseconds(time.toMillis() / ITERATIONS);
-    String heap = type == LargeCache.class ? "3g" : "1g";
+    String heap = one.type() == LargeCache.class ? "3g" : "1g";
     ChainedOptionsBuilder options =
         new OptionsBuilder()
-            .include(Pattern.quote(type.getName() + "." + method) + "$")
-            .threads(threads)
-            .forks(forks)
+            .include(Pattern.quote(one.type().getName() + "." + one.method()) + "$")
+            .threads(one.threads())
+            .forks(1)
             .warmupIterations(ITERATIONS)
             .warmupTime(iteration)
             .measurementIterations(ITERATIONS)
             .measurementTime(iteration)
             .timeUnit(TimeUnit.MICROSECONDS)
-            .jvmArgs("-Xms" + heap, "-Xmx" + heap, "-XX:+UseG1GC")
+            // Otherwise whoever allocates least is still paying for page faults after the warm-up.
+            .jvmArgs("-Xms" + heap, "-Xmx" + heap, "-XX:+UseG1GC", "-XX:+AlwaysPreTouch")
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT);
-    parameters.forEach((name, value) -> options.param(name, value.toString()));
+    one.parameters().forEach((name, value) -> options.param(name, value.toString()));
     try {
       RunResult run = new Runner(options.build()).runSingle();
       var rates = run.getPrimaryResult().getStatistics();
@@ -60,10 +98,10 @@ record Jmh(Duration time, int forks) {
               rates.getPercentile(50), allocation == null ? Double.NaN : allocation.getScore());
       System.out.printf(
           "%-52s %8.2f million/s (%.2f to %.2f), %.1f bytes each%n",
-          label, score.rate(), rates.getMin(), rates.getMax(), score.allocated());
+          one.label(), score.rate(), rates.getMin(), rates.getMax(), score.allocated());
       return score;
     } catch (RunnerException e) {
-      throw new IllegalStateException("JMH failed on '" + label + "'", e);
+      throw new IllegalStateException("JMH failed on '" + one.label() + "'", e);
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.redcache.lab.bench;
 
+import io.redcache.lab.bench.Jmh.Case;
+import io.redcache.lab.bench.Jmh.Score;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -65,15 +67,19 @@ record Size(Jmh jmh, Scoreboard board) {
   }
 
   private Figures nanosPerHit(List<Subject> subjects, int entries) {
+    Map<Subject, Score> scores =
+        jmh.compare(
+            subjects,
+            subject ->
+                new Case(
+                    describe(entries) + ", hit: " + subject.label,
+                    LargeCache.class,
+                    "hit",
+                    Jmh.THREADS,
+                    Map.of("subject", subject, "entries", entries)));
     Figures nanos =
         Figures.measure(
-            subjects,
-            subject -> {
-              String label = describe(entries) + ", hit: " + subject.label;
-              Map<String, ?> parameters = Map.of("subject", subject, "entries", entries);
-              double rate = jmh.run(label, LargeCache.class, "hit", Jmh.THREADS, parameters).rate();
-              return Jmh.THREADS * 1e3 / rate;
-            });
+            subjects, subject -> Jmh.THREADS * 1e3 / Speed.score(scores, subject).rate());
     board.show(describe(entries) + ", ns per hit", nanos);
     return nanos;
   }

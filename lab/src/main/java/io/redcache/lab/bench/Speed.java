@@ -1,9 +1,10 @@
 package io.redcache.lab.bench;
 
+import io.redcache.lab.bench.Jmh.Case;
 import io.redcache.lab.bench.Jmh.Score;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * The rates of single operations, and their targets.
@@ -40,11 +41,21 @@ record Speed(Jmh jmh, Scoreboard board) {
     judgeAgainstPeers(work, rates, target);
   }
 
-  void leasedKey(List<Subject> subjects) {
+  void leasedKey() {
     String work = "Hit in the window, lease held";
-    Figures one = leasedKey(work + ", 1 thread", 1, subjects);
-    Figures two = leasedKey(work + ", 2 threads", 2, subjects);
-    board.atLeast(work, "2 threads / 1", two.ours() / one.ours(), UNCONTENDED_SPEED_UP);
+    Function<Integer, String> label =
+        threads -> work + (threads == 1 ? ", 1 thread" : ", 2 threads");
+    List<Integer> threadCounts = List.of(1, 2);
+    Map<Integer, Score> scores =
+        jmh.compare(
+            threadCounts,
+            threads -> new Case(label.apply(threads), LeasedKey.class, "hit", threads, Map.of()));
+    for (int threads : threadCounts) {
+      Figures rate = new Figures(Map.of(Subject.REDCACHE, score(scores, threads).rate()));
+      board.show(label.apply(threads) + ", million/s", rate);
+    }
+    double speedUp = score(scores, 2).rate() / score(scores, 1).rate();
+    board.atLeast(work, "2 threads / 1", speedUp, UNCONTENDED_SPEED_UP);
   }
 
   private void judgeAgainstPeers(String work, Figures rates, double target) {
@@ -55,26 +66,17 @@ record Speed(Jmh jmh, Scoreboard board) {
         rates.ours() / rates.of(Subject.CAFFEINE_NATIVE));
   }
 
-  private Figures leasedKey(String work, int threads, List<Subject> subjects) {
-    Figures rates =
-        Figures.measure(
-            subjects.stream().filter(Subject.REDCACHE::equals).toList(),
-            subject -> jmh.run(work, LeasedKey.class, "hit", threads, Map.of()).rate());
-    board.show(work + ", million/s", rates);
-    return rates;
-  }
-
   private Map<Subject, Score> run(
       String work, String method, Payload payload, boolean statistics, List<Subject> subjects) {
-    Map<Subject, Score> scores = new EnumMap<>(Subject.class);
-    for (Subject subject : subjects) {
-      Map<String, ?> parameters =
-          Map.of("subject", subject, "payload", payload, "statistics", statistics);
-      scores.put(
-          subject,
-          jmh.run(work + ": " + subject.label, Operations.class, method, Jmh.THREADS, parameters));
-    }
-    return scores;
+    return jmh.compare(
+        subjects,
+        subject ->
+            new Case(
+                work + ": " + subject.label,
+                Operations.class,
+                method,
+                Jmh.THREADS,
+                Map.of("subject", subject, "payload", payload, "statistics", statistics)));
   }
 
   private Figures showRates(String work, Map<Subject, Score> scores) {
@@ -84,7 +86,7 @@ record Speed(Jmh jmh, Scoreboard board) {
     return rates;
   }
 
-  private static Score score(Map<Subject, Score> scores, Subject subject) {
-    return scores.getOrDefault(subject, new Score(Double.NaN, Double.NaN));
+  static <T> Score score(Map<T, Score> scores, T rival) {
+    return scores.getOrDefault(rival, new Score(Double.NaN, Double.NaN));
   }
 }
