@@ -31,6 +31,7 @@
   <modules>
     <module>provider</module>
     <module>distributed</module>
+    <module>lincheck</module>
     <module>tck-runner</module>
     <module>spring</module>
     <module>spring/boot3</module>

@@ -25,12 +25,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.jetbrains.lincheck</groupId>
-      <artifactId>lincheck</artifactId>
-      <version>3.7</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.jsr107.ri</groupId>
       <artifactId>cache-ri-impl</artifactId>
       <version>1.1.1</version>
@@ -40,34 +34,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <excludedGroups>lincheck</excludedGroups>
-            </configuration>
-          </execution>
-          <!-- Lincheck rewrites classes, the JDK's too, so it gets a JVM of its own. Optimizing them would be
-               wasted, and its threads spin less if they see one processor. -->
-          <execution>
-            <id>lincheck</id>
-            <phase>integration-test</phase>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <groups>lincheck</groups>
-              <argLine>-XX:TieredStopAtLevel=1 -XX:ActiveProcessorCount=1 -Xshare:off -XX:+EnableDynamicAgentLoading</argLine>
-              <systemPropertyVariables>
-                <lincheck.logLevel>ERROR</lincheck.logLevel>
-                <junit.jupiter.execution.timeout.default>60m</junit.jupiter.execution.timeout.default>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

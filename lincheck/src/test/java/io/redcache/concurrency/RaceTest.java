@@ -12,14 +12,12 @@ import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Validate;
 import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Explores the interleavings of each {@link Race}. They share one test because Lincheck instruments
  * the classes anew for each, which takes longer than the races.
  */
-@Tag("lincheck")
 public class RaceTest {
   /** A walk through the table would use up the budget. {@link LinearizabilityTest} looks inside. */
   private static final String SEGMENT = "io.redcache.internal.local.Table$Segment";
