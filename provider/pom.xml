@@ -73,7 +73,7 @@
       <id>mutation</id>
       <properties>
         <targetClasses>io.redcache.internal.expiry.*,io.redcache.internal.refresh.*</targetClasses>
-        <targetTests>io.redcache.contract.refresh.*,io.redcache.contract.features.*,*.ExpiryTest,io.redcache.internal.expiry.*,io.redcache.internal.refresh.*</targetTests>
+        <targetTests>io.redcache.contract.refresh.*,io.redcache.contract.features.*,*.ExpiryTest,*.AnyThrowableTest,*.RepeatedPutsTest,io.redcache.internal.expiry.*,io.redcache.internal.refresh.*</targetTests>
       </properties>
       <build>
         <defaultGoal>test-compile org.pitest:pitest-maven:mutationCoverage</defaultGoal>

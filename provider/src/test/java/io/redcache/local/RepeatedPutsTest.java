@@ -1,5 +1,6 @@
 package io.redcache.local;
 
+import static io.redcache.RefreshMode.ADAPTIVE;
 import static io.redcache.RefreshMode.OFF;
 import static io.redcache.RefreshMode.RED;
 import static io.redcache.testing.Values.KEY;
@@ -72,6 +73,21 @@ class RepeatedPutsTest extends CacheFixture {
 
     assertThat(statistics().getPuts()).isEqualTo(puts + 1);
     assertThat(statistics().getExpirations()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void theLastLoadTimeStillSizesTheAdaptiveWindow(int puts) {
+    open(config(ADAPTIVE));
+    assertThat(cache.get(KEY)).isNull();
+    clock.moveTo(1);
+    cache.put(KEY, NEW);
+    put(puts);
+
+    clock.moveTo(1 + 79);
+    assertThat(getElsewhere()).isEqualTo(OLD);
+    clock.moveTo(1 + 81);
+    assertThat(getElsewhere()).isNull();
   }
 
   private void put(int times) {

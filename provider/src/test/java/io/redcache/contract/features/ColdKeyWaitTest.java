@@ -100,6 +100,19 @@ class ColdKeyWaitTest extends ContractFixture {
   }
 
   @Test
+  void theFirstReadersLeaseIsAsLongAsTheWait() {
+    open(patient(RED));
+    assertThat(getElsewhere()).isNull();
+    clock.moveTo(3000);
+
+    Call<String> waiter = Call.start(() -> cache.get(KEY)).awaitBlocked();
+    cache.put(KEY, NEW);
+
+    assertThat(waiter.result()).isEqualTo(NEW);
+    assertThat(statistics().getColdKeyWaits()).isOne();
+  }
+
+  @Test
   void aRemovalHandsTheKeyToOneWaiter() {
     open(patient(RED));
     assertThat(getElsewhere()).isNull();

@@ -1,7 +1,9 @@
 package io.redcache.contract.features;
 
+import static io.redcache.RefreshMode.CLASSIC_RED;
 import static io.redcache.RefreshMode.OFF;
 import static io.redcache.RefreshMode.RED;
+import static io.redcache.testing.Call.elsewhere;
 import static io.redcache.testing.Values.KEY;
 import static io.redcache.testing.Values.NEW;
 import static io.redcache.testing.Values.OLD;
@@ -17,6 +19,7 @@ import io.redcache.testing.Operation;
 import io.redcache.testing.Read;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,6 +36,16 @@ class ManyKeysTest extends ContractFixture {
 
     assertThat(statistics().getJitteredLifetimes()).isOne();
     assertExpiresAt(87.5);
+  }
+
+  @Test
+  void aDrawOfZeroLeavesTheLifetimeWhole() {
+    open(config(OFF).setLifetimeJitter(0.25));
+
+    cache.put(KEY, OLD);
+
+    assertThat(statistics().getJitteredLifetimes()).isZero();
+    assertExpiresAt(100);
   }
 
   @Test
@@ -72,6 +85,38 @@ class ManyKeysTest extends ContractFixture {
 
     running.forEach(this::finish);
     assertThat(read("key-2")).isEqualTo(NEW);
+  }
+
+  @Test
+  void withNoElectionTheCapCountsKeysAndNotReaders() {
+    openWithDueKeys(config(CLASSIC_RED).setMaxConcurrentRefreshes(1), Read.GET_THEN_PUT);
+
+    assertThat(elsewhere(() -> cache.get("key-0"))).isNull();
+    assertThat(elsewhere(() -> cache.get("key-0"))).isNull();
+    assertThat(cache.get("key-1")).isEqualTo(OLD);
+
+    cache.put("key-0", NEW);
+    assertThat(cache.get("key-1")).isNull();
+  }
+
+  @Test
+  void aBidThatLosesToAWriteGivesItsPlaceBack() {
+    var armed = new AtomicBoolean();
+    var configuration = config(RED).setMaxConcurrentRefreshes(1);
+    // A read draws after it has seen the entry and before it bids.
+    configuration.setRandomSource(
+        () -> {
+          if (armed.getAndSet(false)) {
+            assertThat(elsewhere(() -> cache.replace("key-0", NEW))).isTrue();
+          }
+          return 0;
+        });
+    openWithDueKeys(configuration, Read.GET_THEN_PUT);
+    armed.set(true);
+
+    assertThat(cache.get("key-0")).isNotNull();
+
+    assertThat(cache.get("key-1")).isNull();
   }
 
   @Test

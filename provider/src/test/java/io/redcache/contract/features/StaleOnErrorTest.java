@@ -14,6 +14,8 @@ import io.redcache.testing.ContractFixture;
 import io.redcache.testing.Operation;
 import io.redcache.testing.Read;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -108,6 +110,21 @@ class StaleOnErrorTest extends ContractFixture {
     assertThat(statistics().getStaleOnErrorServes()).isOne();
   }
 
+  @Test
+  void refreshersThatNeverPutAreElectedEverLessOften() {
+    openAged(tolerant(RED).setLeaseTimeout(ofSeconds(1)), 150);
+
+    assertThat(secondsThatMiss(150, 215))
+        .containsExactly(150, 151, 152, 153, 154, 156, 160, 168, 184, 214);
+  }
+
+  @Test
+  void withoutTheSettingTheyAreElectedAtEachLeasesEnd() {
+    openAged(config(RED).setMaxStale(Duration.ofMinutes(5)).setLeaseTimeout(ofSeconds(1)), 150);
+
+    assertThat(secondsThatMiss(150, 160)).hasSize(10);
+  }
+
   @ParameterizedTest
   @MethodSource("removals")
   void aRemovalEndsTheCover(Operation removal) {
@@ -118,6 +135,17 @@ class StaleOnErrorTest extends ContractFixture {
     removal.on(cache, KEY);
 
     assertReadFails();
+  }
+
+  private List<Integer> secondsThatMiss(int from, int until) {
+    List<Integer> missed = new ArrayList<>();
+    for (int second = from; second < until; second++) {
+      clock.moveTo(second);
+      if (getElsewhere() == null) {
+        missed.add(second);
+      }
+    }
+    return missed;
   }
 
   private RedCacheConfiguration<String, String> tolerant(RefreshMode mode) {

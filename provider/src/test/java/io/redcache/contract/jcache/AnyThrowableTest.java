@@ -9,6 +9,7 @@ import static io.redcache.testing.Values.WRITTEN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.redcache.RedCacheConfiguration;
 import io.redcache.testing.Call;
 import io.redcache.testing.ContractFixture;
 import io.redcache.testing.Listener;
@@ -173,12 +174,33 @@ class AnyThrowableTest extends ContractFixture {
   }
 
   @Test
+  void anInterruptedExceptionFromAPolicyLeavesTheThreadInterrupted() {
+    var interrupt = new InterruptedException();
+    var expiry = Policy.created(100).onCreation(() -> raise(interrupt));
+
+    assertPutLeavesInterrupted(config(RED).setExpiryPolicyFactory(expiry.factory()));
+    assertPutLeavesInterrupted(config(RED).setEntryPolicy((key, value) -> raise(interrupt)));
+  }
+
+  @Test
   void anAsynchronousLoaderThatReturnsNoFutureIsToldWhatToReturn() {
     open(config(RED));
 
     assertThatThrownBy(() -> Call.resultOf(cache.getAsync(KEY, key -> null)))
         .isInstanceOf(CacheLoaderException.class)
         .hasMessageContaining("completedFuture(null)");
+  }
+
+  private void assertPutLeavesInterrupted(RedCacheConfiguration<String, String> configuration) {
+    open(configuration);
+    boolean interrupted =
+        elsewhere(
+            () -> {
+              cache.put(KEY, NEW);
+              return Thread.interrupted();
+            });
+    assertThat(interrupted).isTrue();
+    assertThat(stored()).isEqualTo(NEW);
   }
 
   private static void assertFailsInterrupted(Runnable call) {
