@@ -1,6 +1,7 @@
 package io.redcache.contract.refresh;
 
 import static io.redcache.RefreshMode.BUSY_LOCK;
+import static io.redcache.RefreshMode.CLASSIC_RED;
 import static io.redcache.RefreshMode.RED;
 import static io.redcache.testing.Values.KEY;
 import static io.redcache.testing.Values.NEW;
@@ -12,15 +13,18 @@ import static javax.cache.event.EventType.CREATED;
 import static javax.cache.event.EventType.EXPIRED;
 import static javax.cache.event.EventType.UPDATED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.redcache.RefreshMode;
 import io.redcache.testing.Call;
 import io.redcache.testing.ContractFixture;
+import io.redcache.testing.Gate;
 import io.redcache.testing.Operation;
 import io.redcache.testing.Policy;
 import io.redcache.testing.Read;
 import java.util.List;
 import java.util.stream.Stream;
+import javax.cache.integration.CacheLoaderException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -46,6 +50,36 @@ class RenewalTest extends ContractFixture {
 
     assertThat(events).containsExactly(UPDATED);
     assertThat(statistics().getLateRefreshes()).isZero();
+    assertExpiresAt(180);
+  }
+
+  @ParameterizedTest
+  @MethodSource("earlyModes")
+  void itDoesSoAfterARefreshHasFailed(RefreshMode mode) {
+    openAged(fixedDeadline(mode), 10);
+    source.fails();
+    assertThatThrownBy(() -> Call.resultOf(cache.refresh(KEY)))
+        .isInstanceOf(CacheLoaderException.class);
+    clock.moveTo(80);
+    assertThat(getElsewhere()).isNull();
+
+    cache.put(KEY, NEW);
+
+    assertExpiresAt(180);
+  }
+
+  @Test
+  void aMissWithNoElectionLeavesARunningRefreshItsLease() {
+    openDue(fixedDeadline(CLASSIC_RED));
+    Gate gate = source.holdNextLoad();
+    var refreshed = cache.refresh(KEY);
+    gate.awaitArrival();
+    assertThat(getElsewhere()).isNull();
+
+    gate.open();
+
+    assertThat(Call.resultOf(refreshed)).isEqualTo(NEW);
+    assertThat(stored()).isEqualTo(NEW);
     assertExpiresAt(180);
   }
 
