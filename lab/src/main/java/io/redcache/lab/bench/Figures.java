@@ -17,6 +17,12 @@ record Figures(Map<Subject, Double> values) {
     return new Figures(values);
   }
 
+  static <T> Figures from(Map<Subject, T> results, ToDoubleFunction<T> figure) {
+    Map<Subject, Double> values = new EnumMap<>(Subject.class);
+    results.forEach((subject, result) -> values.put(subject, figure.applyAsDouble(result)));
+    return new Figures(values);
+  }
+
   double of(Subject subject) {
     return values.getOrDefault(subject, Double.NaN);
   }

@@ -77,9 +77,7 @@ record Size(Jmh jmh, Scoreboard board) {
                     "hit",
                     Jmh.THREADS,
                     Map.of("subject", subject, "entries", entries)));
-    Figures nanos =
-        Figures.measure(
-            subjects, subject -> Jmh.THREADS * 1e3 / Speed.score(scores, subject).rate());
+    Figures nanos = Figures.from(scores, score -> Jmh.THREADS * 1e3 / score.rate());
     board.show(describe(entries) + ", ns per hit", nanos);
     return nanos;
   }

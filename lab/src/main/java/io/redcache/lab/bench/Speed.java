@@ -1,5 +1,7 @@
 package io.redcache.lab.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import io.redcache.lab.bench.Jmh.Case;
 import io.redcache.lab.bench.Jmh.Score;
 import java.util.List;
@@ -23,7 +25,7 @@ record Speed(Jmh jmh, Scoreboard board) {
     String work = "Hit, by reference";
     Map<Subject, Score> scores = run(work, "hit", Payload.REFERENCE, false, subjects);
     Figures rates = showRates(work, scores);
-    Figures bytes = Figures.measure(subjects, subject -> score(scores, subject).allocated());
+    Figures bytes = Figures.from(scores, Score::allocated);
     board.show(work + ", bytes allocated", bytes);
     board.atLeast(work, "rate / map's", rates.ours() / rates.of(Subject.MAP), 0.5);
     judgeAgainstPeers(work, rates, 15);
@@ -45,17 +47,15 @@ record Speed(Jmh jmh, Scoreboard board) {
     String work = "Hit in the window, lease held";
     Function<Integer, String> label =
         threads -> work + (threads == 1 ? ", 1 thread" : ", 2 threads");
-    List<Integer> threadCounts = List.of(1, 2);
     Map<Integer, Score> scores =
         jmh.compare(
-            threadCounts,
+            List.of(1, 2),
             threads -> new Case(label.apply(threads), LeasedKey.class, "hit", threads, Map.of()));
-    for (int threads : threadCounts) {
-      Figures rate = new Figures(Map.of(Subject.REDCACHE, score(scores, threads).rate()));
-      board.show(label.apply(threads) + ", million/s", rate);
-    }
-    double speedUp = score(scores, 2).rate() / score(scores, 1).rate();
-    board.atLeast(work, "2 threads / 1", speedUp, UNCONTENDED_SPEED_UP);
+    Figures one =
+        showRates(label.apply(1), Map.of(Subject.REDCACHE, requireNonNull(scores.get(1))));
+    Figures two =
+        showRates(label.apply(2), Map.of(Subject.REDCACHE, requireNonNull(scores.get(2))));
+    board.atLeast(work, "2 threads / 1", two.ours() / one.ours(), UNCONTENDED_SPEED_UP);
   }
 
   private void judgeAgainstPeers(String work, Figures rates, double target) {
@@ -80,13 +80,8 @@ record Speed(Jmh jmh, Scoreboard board) {
   }
 
   private Figures showRates(String work, Map<Subject, Score> scores) {
-    Figures rates =
-        Figures.measure(List.copyOf(scores.keySet()), subject -> score(scores, subject).rate());
+    Figures rates = Figures.from(scores, Score::rate);
     board.show(work + ", million/s", rates);
     return rates;
-  }
-
-  static <T> Score score(Map<T, Score> scores, T rival) {
-    return scores.getOrDefault(rival, new Score(Double.NaN, Double.NaN));
   }
 }

@@ -135,8 +135,8 @@ public final class Pipeline<K, V> {
     Entry before = store.overwrite(key, packed, lifetimes);
     refreshing.elections().written(key);
     if (statistics.isEnabled()) {
-      boolean hadExpired = before != null && before.value() != null && !before.isLive(store.now());
-      statistics.add(Counter.EXPIRATIONS, hadExpired ? 1 : 0);
+      statistics.add(
+          Counter.EXPIRATIONS, before != null && hasExpired(before, store.now()) ? 1 : 0);
       statistics.count(Counter.PUTS);
     }
   }
@@ -144,12 +144,17 @@ public final class Pipeline<K, V> {
   private void count(Action action, @Nullable Entry before, @Nullable Entry after, long now) {
     if (statistics.isEnabled()) {
       boolean wasLive = before != null && before.isLive(now);
-      boolean hadExpired = before != null && before.value() != null && !wasLive;
+      boolean hadExpired = before != null && hasExpired(before, now);
       boolean bornExpired = after != null && after.lifetime().length() == 0;
       statistics.add(Counter.EXPIRATIONS, hadExpired || bornExpired ? 1 : 0);
       statistics.add(Counter.PUTS, after != null && action != Action.LOAD ? 1 : 0);
       statistics.add(Counter.REMOVALS, wasLive && action == Action.REMOVE ? 1 : 0);
     }
+  }
+
+  /** A cached absence is never live, but its end is no expiration. */
+  private static boolean hasExpired(Entry entry, long now) {
+    return entry.value() != null && !entry.isLive(now);
   }
 
   private @Nullable Entry entryFor(Edit<K, V> edit, @Nullable Attempt answered, long now) {
