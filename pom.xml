@@ -6,7 +6,7 @@
 
   <groupId>io.redcache</groupId>
   <artifactId>redcache-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <name>RedCache</name>
@@ -30,6 +30,7 @@
 
   <modules>
     <module>provider</module>
+    <module>remote</module>
     <module>distributed</module>
     <module>lincheck</module>
     <module>tck-runner</module>
@@ -68,6 +69,11 @@
       <dependency>
         <groupId>io.redcache</groupId>
         <artifactId>redcache-provider</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.redcache</groupId>
+        <artifactId>redcache-remote</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

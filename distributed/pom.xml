@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.redcache</groupId>
     <artifactId>redcache-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>redcache-hazelcast</artifactId>
@@ -23,6 +23,10 @@
     <dependency>
       <groupId>io.redcache</groupId>
       <artifactId>redcache-provider</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-remote</artifactId>
     </dependency>
     <dependency>
       <groupId>com.hazelcast</groupId>

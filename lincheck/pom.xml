@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.redcache</groupId>
     <artifactId>redcache-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <!-- Lincheck rewrites classes, the JDK's too, so it needs a JVM of its own. As a module, it also runs beside the

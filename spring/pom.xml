@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.redcache</groupId>
     <artifactId>redcache-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>redcache-spring-boot-starter</artifactId>

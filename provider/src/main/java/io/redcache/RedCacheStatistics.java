@@ -87,4 +87,19 @@ public interface RedCacheStatistics {
 
   /** {@return reads of a cluster entry that could not be decoded} */
   long getUnreadableEntries();
+
+  /** {@return puts that were not stored, because a write or removal came after their miss} */
+  long getDroppedPuts();
+
+  /** {@return loads that waited for their turn under the cap on concurrent loads} */
+  long getDelayedLoads();
+
+  /** {@return loaded values that went to their callers but could not be stored} */
+  long getUnstoredLoads();
+
+  /** {@return the times that the cache lost its shared store and carried on without it} */
+  long getOutages();
+
+  /** {@return the times that the cache went back to its shared store after an outage} */
+  long getRecoveries();
 }

@@ -134,6 +134,31 @@ record CounterView(ToLongFunction<Counter> counts) implements RedCacheStatistics
   }
 
   @Override
+  public long getDroppedPuts() {
+    return counts.applyAsLong(Counter.DROPPED_PUTS);
+  }
+
+  @Override
+  public long getDelayedLoads() {
+    return counts.applyAsLong(Counter.DELAYED_LOADS);
+  }
+
+  @Override
+  public long getUnstoredLoads() {
+    return counts.applyAsLong(Counter.UNSTORED_LOADS);
+  }
+
+  @Override
+  public long getOutages() {
+    return counts.applyAsLong(Counter.OUTAGES);
+  }
+
+  @Override
+  public long getRecoveries() {
+    return counts.applyAsLong(Counter.RECOVERIES);
+  }
+
+  @Override
   public String toString() {
     return Arrays.stream(Counter.values())
         .map(counter -> counter.name().toLowerCase(Locale.ROOT) + "=" + counts.applyAsLong(counter))

@@ -29,6 +29,14 @@ public class Entry {
     this.loadNanos = (float) loadNanos;
   }
 
+  /** As the constructor, for an entry that may have tags. */
+  public static Entry of(
+      @Nullable Object value, long start, Lifetime lifetime, long loadNanos, @Nullable Tags tags) {
+    return tags == null
+        ? new Entry(value, start, lifetime, loadNanos)
+        : new Tagged(value, start, lifetime, loadNanos, tags);
+  }
+
   public final @Nullable Object value() {
     return value;
   }
@@ -39,6 +47,16 @@ public class Entry {
 
   public final long loadNanos() {
     return (long) loadNanos;
+  }
+
+  /** Null for an entry without tags. Only subclasses have any, so the others stay small. */
+  public @Nullable Tags tags() {
+    return null;
+  }
+
+  /** The same value and tags, with other times. */
+  public final Entry withTimes(long start, Lifetime other, long load) {
+    return of(value, start, other, load, tags());
   }
 
   /** When the lifetime began. An eternal entry does not keep that, and answers zero. */
@@ -76,5 +94,19 @@ public class Entry {
   /** Whether two reads of a key saw the same write, or both saw nothing. */
   public static boolean unchanged(@Nullable Entry first, @Nullable Entry second) {
     return first == null ? second == null : second != null && first.isSameWrite(second);
+  }
+
+  private static final class Tagged extends Entry {
+    private final Tags tags;
+
+    Tagged(@Nullable Object value, long start, Lifetime lifetime, long loadNanos, Tags tags) {
+      super(value, start, lifetime, loadNanos);
+      this.tags = tags;
+    }
+
+    @Override
+    public Tags tags() {
+      return tags;
+    }
   }
 }

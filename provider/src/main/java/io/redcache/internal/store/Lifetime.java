@@ -18,11 +18,23 @@ import io.redcache.internal.time.Nanos;
  * @param reserve how much longer than that it is served if loads fail
  * @param scale the decay time of the adaptive draw, or zero for RED's linear draw
  * @param missedEarly whether a read missed early before an update that kept this lifetime
+ * @param widened whether the window was made wider than usual, to fit a slow load
  */
 public record Lifetime(
-    long length, long window, long stale, long reserve, long scale, boolean missedEarly) {
+    long length,
+    long window,
+    long stale,
+    long reserve,
+    long scale,
+    boolean missedEarly,
+    boolean widened) {
 
   public static final Lifetime ETERNAL = exactly(Nanos.FOREVER);
+
+  public Lifetime(
+      long length, long window, long stale, long reserve, long scale, boolean missedEarly) {
+    this(length, window, stale, reserve, scale, missedEarly, false);
+  }
 
   /** A lifetime that is never early and never stale. */
   public static Lifetime exactly(long length) {
@@ -30,6 +42,6 @@ public record Lifetime(
   }
 
   public Lifetime withMissedEarly() {
-    return new Lifetime(length, window, stale, reserve, scale, true);
+    return new Lifetime(length, window, stale, reserve, scale, true, widened);
   }
 }

@@ -15,7 +15,15 @@ public interface Slot extends AutoCloseable {
    */
   void write(@Nullable Entry next, long now);
 
-  /** Removes an entry that has expired. A load in flight keeps its lease. */
+  /**
+   * As {@link #write}, for an entry with the times of the live one that it replaces. If a read has
+   * extended those since the key was locked, the extension stands.
+   */
+  default void update(Entry next, long now) {
+    write(next, now);
+  }
+
+  /** Removes the entry, which has usually expired. A load in flight keeps its lease. */
   void reclaim(long now);
 
   @Override

@@ -29,6 +29,11 @@ public interface StoreFactory extends AutoCloseable {
   /** Deletes whatever outlives a closed store of that name. */
   void destroy(String cacheName);
 
+  /** Answers at once, from what is already known. */
+  default StoreStatus status() {
+    return new StoreStatus("local", true);
+  }
+
   @Override
   void close();
 }
