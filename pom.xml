@@ -58,6 +58,9 @@
     <!-- JUnit 5, because jqwik runs on the 1.x platform. -->
     <junit.version>5.14.5</junit.version>
 
+    <!-- Tests that kill or freeze processes take minutes. -Dfaults adds them. -->
+    <excludedGroups>faults</excludedGroups>
+
     <!-- The lab's profiles set these. "args" holds the user's options. -->
     <lab.phase>none</lab.phase>
     <lab.jvm/>
@@ -304,6 +307,18 @@
           <name>quick</name>
         </property>
       </activation>
+    </profile>
+
+    <profile>
+      <id>faults</id>
+      <activation>
+        <property>
+          <name>faults</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
     </profile>
 
     <!-- Each of these runs one program of the lab: mvn -q -P demo -Dargs="..." -->
