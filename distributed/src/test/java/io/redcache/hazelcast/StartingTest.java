@@ -197,7 +197,7 @@ class StartingTest {
           redcache.namespace           | ' '                   | expected a value
           redcache.near-cache.max-age  | soon                  | expected a duration
           redcache.near-cache.max-size | 0                     | expected a whole number
-          redcache.codec.values        | java.lang.String      | implements io.redcache.hazelcast.Codec
+          redcache.codec.values        | java.lang.String      | implements io.redcache.remote.Codec
           redcache.codec.filter        | java.base/*, !*       | semicolons
           hazelcast.instance.name      | nobody                | member or client that is running
           hazelcast.instance.itself    | text                  | expected a HazelcastInstance

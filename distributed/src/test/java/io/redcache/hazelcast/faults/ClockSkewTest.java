@@ -6,11 +6,11 @@ import static io.redcache.hazelcast.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.hazelcast.core.HazelcastInstance;
-import io.redcache.hazelcast.internal.format.Envelope;
 import io.redcache.hazelcast.testing.Application;
 import io.redcache.hazelcast.testing.Jvm;
 import io.redcache.hazelcast.testing.Loopback;
 import io.redcache.hazelcast.testing.Nodes;
+import io.redcache.remote.internal.format.Envelope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

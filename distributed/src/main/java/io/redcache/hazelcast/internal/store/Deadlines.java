@@ -1,7 +1,7 @@
 package io.redcache.hazelcast.internal.store;
 
-import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.time.Nanos;
+import io.redcache.remote.internal.format.Key;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

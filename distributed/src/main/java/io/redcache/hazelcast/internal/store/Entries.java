@@ -4,13 +4,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.cluster.SharedMap;
-import io.redcache.hazelcast.internal.codec.ValuePacker;
-import io.redcache.hazelcast.internal.format.Envelope;
-import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.time.Nanos;
+import io.redcache.remote.internal.codec.ValuePacker;
+import io.redcache.remote.internal.format.Envelope;
+import io.redcache.remote.internal.format.Key;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.Collection;

@@ -1,10 +1,6 @@
 package io.redcache.hazelcast.internal.store;
 
 import com.hazelcast.map.IMap;
-import io.redcache.hazelcast.internal.codec.KeyPacker;
-import io.redcache.hazelcast.internal.codec.ValuePacker;
-import io.redcache.hazelcast.internal.format.Envelope;
-import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Overwriter;
@@ -13,6 +9,10 @@ import io.redcache.internal.store.Slot;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.store.StoreObserver;
 import io.redcache.internal.time.Background;
+import io.redcache.remote.internal.codec.KeyPacker;
+import io.redcache.remote.internal.codec.ValuePacker;
+import io.redcache.remote.internal.format.Envelope;
+import io.redcache.remote.internal.format.Key;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;

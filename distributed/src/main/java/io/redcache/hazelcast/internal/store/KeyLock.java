@@ -4,9 +4,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.cluster.SharedMap;
-import io.redcache.hazelcast.internal.format.Envelope;
-import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.time.Nanos;
+import io.redcache.remote.internal.format.Envelope;
+import io.redcache.remote.internal.format.Key;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;

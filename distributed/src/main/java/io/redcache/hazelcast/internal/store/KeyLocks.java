@@ -1,6 +1,6 @@
 package io.redcache.hazelcast.internal.store;
 
-import io.redcache.hazelcast.internal.format.Key;
+import io.redcache.remote.internal.format.Key;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;

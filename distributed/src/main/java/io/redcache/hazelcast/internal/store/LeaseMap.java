@@ -1,14 +1,14 @@
 package io.redcache.hazelcast.internal.store;
 
-import static io.redcache.hazelcast.internal.format.Envelope.ABSENT;
+import static io.redcache.remote.internal.format.Envelope.ABSENT;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.cluster.SharedMap;
-import io.redcache.hazelcast.internal.format.Key;
-import io.redcache.hazelcast.internal.format.LeaseRecord;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lease.Holder;
+import io.redcache.remote.internal.format.Key;
+import io.redcache.remote.internal.format.LeaseRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.redcache.hazelcast.internal.store;
 
-import io.redcache.hazelcast.internal.format.Key;
-import io.redcache.hazelcast.internal.format.LeaseRecord;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.time.Nanos;
+import io.redcache.remote.internal.format.Key;
+import io.redcache.remote.internal.format.LeaseRecord;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

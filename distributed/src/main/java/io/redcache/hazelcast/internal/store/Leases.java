@@ -3,13 +3,13 @@ package io.redcache.hazelcast.internal.store;
 import static io.redcache.internal.time.Nanos.MILLISECOND;
 import static io.redcache.internal.time.Nanos.SECOND;
 
-import io.redcache.hazelcast.internal.format.Envelope;
-import io.redcache.hazelcast.internal.format.Key;
-import io.redcache.hazelcast.internal.format.LeaseRecord;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lease.Holder;
 import io.redcache.internal.time.Nanos;
+import io.redcache.remote.internal.format.Envelope;
+import io.redcache.remote.internal.format.Key;
+import io.redcache.remote.internal.format.LeaseRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

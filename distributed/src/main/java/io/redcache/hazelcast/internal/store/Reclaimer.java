@@ -1,7 +1,7 @@
 package io.redcache.hazelcast.internal.store;
 
-import io.redcache.hazelcast.internal.format.Envelope;
-import io.redcache.hazelcast.internal.format.Key;
+import io.redcache.remote.internal.format.Envelope;
+import io.redcache.remote.internal.format.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.redcache.hazelcast.internal.store;
 
-import io.redcache.hazelcast.internal.codec.Payload;
-import io.redcache.hazelcast.internal.format.Envelope;
 import io.redcache.internal.store.Entry;
+import io.redcache.remote.internal.codec.Payload;
+import io.redcache.remote.internal.format.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** An entry with the envelope that it travels in. */

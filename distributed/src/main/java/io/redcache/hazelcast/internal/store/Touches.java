@@ -1,8 +1,8 @@
 package io.redcache.hazelcast.internal.store;
 
-import io.redcache.hazelcast.internal.format.Envelope;
-import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.store.Entry;
+import io.redcache.remote.internal.format.Envelope;
+import io.redcache.remote.internal.format.Key;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;

@@ -2,9 +2,9 @@ package io.redcache.hazelcast.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lifetime;
+import io.redcache.remote.internal.format.Key;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

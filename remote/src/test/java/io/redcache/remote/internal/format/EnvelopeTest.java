@@ -1,4 +1,4 @@
-package io.redcache.hazelcast.internal.format;
+package io.redcache.remote.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

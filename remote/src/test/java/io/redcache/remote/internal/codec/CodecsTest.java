@@ -1,11 +1,10 @@
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
-import static io.redcache.hazelcast.testing.Loopback.properties;
 import static java.time.Month.MAY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.redcache.hazelcast.internal.format.Key;
+import io.redcache.remote.internal.format.Key;
 import java.io.IOException;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -19,6 +18,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -195,7 +195,11 @@ class CodecsTest {
   }
 
   private static Codecs codecs(Object... settings) {
-    return new Codecs(properties(settings), CodecsTest.class.getClassLoader());
+    Properties properties = new Properties();
+    for (int i = 0; i < settings.length; i += 2) {
+      properties.put(settings[i], settings[i + 1]);
+    }
+    return new Codecs(properties, CodecsTest.class.getClassLoader());
   }
 
   private static String copy(String text) {

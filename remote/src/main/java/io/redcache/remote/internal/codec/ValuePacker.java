@@ -1,4 +1,4 @@
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
 import io.redcache.internal.store.Packer;
 import java.io.IOException;

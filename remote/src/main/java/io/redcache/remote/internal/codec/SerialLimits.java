@@ -1,4 +1,4 @@
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
 import static io.redcache.internal.settings.ClusterKey.CODEC_FILTER;
 import static io.redcache.internal.settings.ClusterKey.CODEC_MAX_DEPTH;

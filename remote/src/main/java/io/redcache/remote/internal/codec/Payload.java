@@ -1,4 +1,4 @@
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;

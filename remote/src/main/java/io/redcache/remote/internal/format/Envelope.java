@@ -1,4 +1,4 @@
-package io.redcache.hazelcast.internal.format;
+package io.redcache.remote.internal.format;
 
 import io.redcache.internal.store.Lifetime;
 import java.io.IOException;

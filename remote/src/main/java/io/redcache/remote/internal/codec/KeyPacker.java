@@ -1,7 +1,7 @@
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
-import io.redcache.hazelcast.internal.format.Key;
 import io.redcache.internal.store.Packer;
+import io.redcache.remote.internal.format.Key;
 import java.io.IOException;
 
 /** Converts between one cache's keys and their bytes. */

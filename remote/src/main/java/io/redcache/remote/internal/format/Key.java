@@ -1,4 +1,4 @@
-package io.redcache.hazelcast.internal.format;
+package io.redcache.remote.internal.format;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

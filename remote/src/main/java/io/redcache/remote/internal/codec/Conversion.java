@@ -1,9 +1,9 @@
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
 import static io.redcache.internal.settings.ClusterKey.CODEC_MAX_BYTES;
 
-import io.redcache.hazelcast.Codec;
 import io.redcache.internal.settings.ClusterKey;
+import io.redcache.remote.Codec;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import javax.cache.CacheException;

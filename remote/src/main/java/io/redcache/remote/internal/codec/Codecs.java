@@ -1,4 +1,4 @@
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
 import static io.redcache.internal.settings.ClusterKey.CODEC_FILTER;
 import static io.redcache.internal.settings.ClusterKey.CODEC_KEYS;
@@ -6,9 +6,9 @@ import static io.redcache.internal.settings.ClusterKey.CODEC_MAX_BYTES;
 import static io.redcache.internal.settings.ClusterKey.CODEC_MAX_DEPTH;
 import static io.redcache.internal.settings.ClusterKey.CODEC_VALUES;
 
-import io.redcache.hazelcast.Codec;
 import io.redcache.internal.settings.ClusterKey;
 import io.redcache.internal.settings.Values;
+import io.redcache.remote.Codec;
 import java.io.ObjectInputFilter;
 import java.util.Optional;
 import java.util.Properties;
@@ -64,7 +64,7 @@ public final class Codecs {
           .newInstance();
     } catch (ReflectiveOperationException | ClassCastException e) {
       throw new IllegalArgumentException(
-          "expected a public class that implements io.redcache.hazelcast.Codec and has a public"
+          "expected a public class that implements io.redcache.remote.Codec and has a public"
               + " no-argument constructor ("
               + e
               + ")",

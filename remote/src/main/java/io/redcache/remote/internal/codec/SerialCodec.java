@@ -1,8 +1,8 @@
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.redcache.hazelcast.Codec;
+import io.redcache.remote.Codec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
-import io.redcache.hazelcast.internal.format.Key;
+import io.redcache.remote.internal.format.Key;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

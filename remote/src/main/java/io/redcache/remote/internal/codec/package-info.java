@@ -1,5 +1,5 @@
 /** Turning keys and values into bytes and back. Uses {@code format}. */
 @NullMarked
-package io.redcache.hazelcast.internal.codec;
+package io.redcache.remote.internal.codec;
 
 import org.jspecify.annotations.NullMarked;
