@@ -30,6 +30,11 @@ final class Ranges {
     return value;
   }
 
+  static <N extends Number> N atLeastOne(String setting, N value) {
+    require(value.longValue() >= 1, setting, "at least 1", value);
+    return value;
+  }
+
   static void require(boolean inRange, String setting, String range, Object value) {
     if (!inRange) {
       throw new IllegalArgumentException(setting + " must be " + range + ", but was " + value);

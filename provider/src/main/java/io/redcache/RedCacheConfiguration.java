@@ -9,6 +9,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import javax.cache.configuration.CacheEntryListenerConfiguration;
 import javax.cache.configuration.CompleteConfiguration;
 import javax.cache.configuration.Factory;
@@ -16,6 +17,7 @@ import javax.cache.configuration.MutableConfiguration;
 import javax.cache.expiry.EternalExpiryPolicy;
 import javax.cache.expiry.ExpiryPolicy;
 import javax.cache.expiry.ModifiedExpiryPolicy;
+import javax.cache.expiry.TouchedExpiryPolicy;
 import javax.cache.integration.CacheLoader;
 import javax.cache.integration.CacheWriter;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +82,36 @@ public final class RedCacheConfiguration<K, V> extends MutableConfiguration<K, V
   }
 
   /**
+   * Sets how far the cache goes to keep to one load at a time.
+   *
+   * @param protection the level; the default is {@link Protection#STANDARD}
+   * @return this configuration
+   */
+  public RedCacheConfiguration<K, V> setProtection(Protection protection) {
+    return set(Setting.PROTECTION, Ranges.present("protection", protection));
+  }
+
+  /** {@return the level of protection that was asked for} */
+  public Protection getProtection() {
+    return find(Setting.PROTECTION, Protection.class).orElse(Protection.STANDARD);
+  }
+
+  /**
+   * Sets what happens while a shared store cannot be reached.
+   *
+   * @param onOutage the default is to fail, or to load under {@link Protection#FULL}
+   * @return this configuration
+   */
+  public RedCacheConfiguration<K, V> setOnOutage(OutageMode onOutage) {
+    return set(Setting.ON_OUTAGE, Ranges.present("onOutage", onOutage));
+  }
+
+  /** {@return what happens in an outage, if that was set} */
+  public Optional<OutageMode> getOnOutage() {
+    return find(Setting.ON_OUTAGE, OutageMode.class);
+  }
+
+  /**
    * Sets how the refresher is chosen.
    *
    * @param refreshMode the mode; the default is {@link RefreshMode#RED}
@@ -96,7 +128,7 @@ public final class RedCacheConfiguration<K, V> extends MutableConfiguration<K, V
 
   /**
    * Gives entries a lifetime that restarts on each write. This is shorthand for a {@link
-   * ModifiedExpiryPolicy}, and replaces any expiry policy set before.
+   * ModifiedExpiryPolicy}, and replaces any expiry policy set before, except an idle timeout.
    *
    * @param timeToLive at least a millisecond, or zero to store nothing
    * @return this configuration
@@ -105,14 +137,31 @@ public final class RedCacheConfiguration<K, V> extends MutableConfiguration<K, V
     long millis = MILLISECONDS.convert(Ranges.notNegative("timeToLive", timeToLive));
     Ranges.require(
         millis > 0 || timeToLive.isZero(), "timeToLive", "zero or at least 1 ms", timeToLive);
-    return setExpiryPolicyFactory(
-            ModifiedExpiryPolicy.factoryOf(new javax.cache.expiry.Duration(MILLISECONDS, millis)))
-        .set(Setting.TIME_TO_LIVE, timeToLive);
+    return set(Setting.TIME_TO_LIVE, timeToLive).deriveExpiryPolicy();
   }
 
   /** {@return the lifetime, if {@link #setTimeToLive} set it} */
   public Optional<Duration> getTimeToLive() {
     return find(Setting.TIME_TO_LIVE, Duration.class);
+  }
+
+  /**
+   * Ends an entry that has not been read or written for this long. It never misses early and is
+   * never stale. This replaces any expiry policy set before, except a {@linkplain #setTimeToLive
+   * lifetime}, which then caps the time since the last write.
+   *
+   * @param idleTimeout at least a millisecond; the default is none
+   * @return this configuration
+   */
+  public RedCacheConfiguration<K, V> setIdleTimeout(Duration idleTimeout) {
+    long millis = MILLISECONDS.convert(Ranges.present("idleTimeout", idleTimeout));
+    Ranges.require(millis > 0, "idleTimeout", "at least 1 ms", idleTimeout);
+    return set(Setting.IDLE_TIMEOUT, idleTimeout).deriveExpiryPolicy();
+  }
+
+  /** {@return the idle timeout, if {@link #setIdleTimeout} set it} */
+  public Optional<Duration> getIdleTimeout() {
+    return find(Setting.IDLE_TIMEOUT, Duration.class);
   }
 
   /**
@@ -171,15 +220,54 @@ public final class RedCacheConfiguration<K, V> extends MutableConfiguration<K, V
    * @return this configuration
    */
   public RedCacheConfiguration<K, V> setMaximumSize(long maximumSize) {
-    Ranges.require(maximumSize >= 1, "maximumSize", "at least 1", maximumSize);
-    return set(Setting.MAXIMUM_SIZE, maximumSize);
+    return set(Setting.MAXIMUM_SIZE, Ranges.atLeastOne("maximumSize", maximumSize));
   }
 
   /** {@return the bound on the number of entries, if there is one} */
   public OptionalLong getMaximumSize() {
-    return find(Setting.MAXIMUM_SIZE, Long.class)
-        .map(OptionalLong::of)
-        .orElse(OptionalLong.empty());
+    return findLong(Setting.MAXIMUM_SIZE);
+  }
+
+  /**
+   * Bounds the total weight of the entries, in place of their number. One that is heavier than the
+   * whole budget is not kept.
+   *
+   * @param maximumWeight at least 1; the default is no bound
+   * @param weigher measures each entry
+   * @return this configuration
+   */
+  public RedCacheConfiguration<K, V> setMaximumWeight(
+      long maximumWeight, Weigher<? super K, ? super V> weigher) {
+    Ranges.atLeastOne("maximumWeight", maximumWeight);
+    return set(Setting.WEIGHER, Ranges.present("weigher", weigher))
+        .set(Setting.MAXIMUM_WEIGHT, maximumWeight);
+  }
+
+  /** {@return the bound on the total weight, if there is one} */
+  public OptionalLong getMaximumWeight() {
+    return findLong(Setting.MAXIMUM_WEIGHT);
+  }
+
+  /** {@return the weigher, if there is one} */
+  @SuppressWarnings("unchecked") // Only setMaximumWeight stores one.
+  public Optional<Weigher<? super K, ? super V>> getWeigher() {
+    return Optional.ofNullable((Weigher<? super K, ? super V>) settings.get(Setting.WEIGHER));
+  }
+
+  /**
+   * Bounds the bytes of the entries, in place of their number. Their size must be known: they are
+   * stored by value, or are strings or byte arrays. For others use {@link #setMaximumWeight}.
+   *
+   * @param maximumBytes at least 1; the default is no bound
+   * @return this configuration
+   */
+  public RedCacheConfiguration<K, V> setMaximumBytes(long maximumBytes) {
+    return set(Setting.MAXIMUM_BYTES, Ranges.atLeastOne("maximumBytes", maximumBytes));
+  }
+
+  /** {@return the bound on the bytes, if there is one} */
+  public OptionalLong getMaximumBytes() {
+    return findLong(Setting.MAXIMUM_BYTES);
   }
 
   /**
@@ -302,19 +390,31 @@ public final class RedCacheConfiguration<K, V> extends MutableConfiguration<K, V
    * @return this configuration
    */
   public RedCacheConfiguration<K, V> setMaxConcurrentRefreshes(int maxConcurrentRefreshes) {
-    Ranges.require(
-        maxConcurrentRefreshes >= 1,
-        "maxConcurrentRefreshes",
-        "at least 1",
-        maxConcurrentRefreshes);
-    return set(Setting.MAX_CONCURRENT_REFRESHES, maxConcurrentRefreshes);
+    return set(
+        Setting.MAX_CONCURRENT_REFRESHES,
+        Ranges.atLeastOne("maxConcurrentRefreshes", maxConcurrentRefreshes));
   }
 
   /** {@return the cap on concurrent refreshes, if there is one} */
   public OptionalInt getMaxConcurrentRefreshes() {
-    return find(Setting.MAX_CONCURRENT_REFRESHES, Integer.class)
-        .map(OptionalInt::of)
-        .orElse(OptionalInt.empty());
+    return findInt(Setting.MAX_CONCURRENT_REFRESHES);
+  }
+
+  /**
+   * Caps the loads of this cache that run at once in this JVM, cold ones included. Others wait
+   * their turn, for a bounded time.
+   *
+   * @param maxConcurrentLoads at least 1; the default is no cap
+   * @return this configuration
+   */
+  public RedCacheConfiguration<K, V> setMaxConcurrentLoads(int maxConcurrentLoads) {
+    return set(
+        Setting.MAX_CONCURRENT_LOADS, Ranges.atLeastOne("maxConcurrentLoads", maxConcurrentLoads));
+  }
+
+  /** {@return the cap on concurrent loads, if there is one} */
+  public OptionalInt getMaxConcurrentLoads() {
+    return findInt(Setting.MAX_CONCURRENT_LOADS);
   }
 
   /**
@@ -403,7 +503,7 @@ public final class RedCacheConfiguration<K, V> extends MutableConfiguration<K, V
     }
     defaults.settings.forEach(
         (setting, value) -> {
-          if (setting != Setting.TIME_TO_LIVE || !expiryChosen) {
+          if (!expiryChosen || !Setting.EXPIRY.contains(setting)) {
             merged.settings.putIfAbsent(setting, value);
           }
         });
@@ -466,7 +566,7 @@ public final class RedCacheConfiguration<K, V> extends MutableConfiguration<K, V
       @Nullable Factory<? extends ExpiryPolicy> factory) {
     checkWritable();
     super.setExpiryPolicyFactory(factory);
-    settings.remove(Setting.TIME_TO_LIVE);
+    settings.keySet().removeAll(Setting.EXPIRY);
     expiryChosen = factory != null;
     return this;
   }
@@ -535,6 +635,34 @@ public final class RedCacheConfiguration<K, V> extends MutableConfiguration<K, V
 
   private <T> Optional<T> find(Setting setting, Class<T> type) {
     return Optional.ofNullable(type.cast(settings.get(setting)));
+  }
+
+  private OptionalLong findLong(Setting setting) {
+    return settings.get(setting) instanceof Long value
+        ? OptionalLong.of(value)
+        : OptionalLong.empty();
+  }
+
+  private OptionalInt findInt(Setting setting) {
+    return settings.get(setting) instanceof Integer value
+        ? OptionalInt.of(value)
+        : OptionalInt.empty();
+  }
+
+  /** Shows the lifetime and the idle timeout as the standard policy that is nearest to them. */
+  private RedCacheConfiguration<K, V> deriveExpiryPolicy() {
+    Duration shortest =
+        Stream.of(getTimeToLive(), getIdleTimeout())
+            .flatMap(Optional::stream)
+            .min(Duration::compareTo)
+            .orElseThrow();
+    var length = new javax.cache.expiry.Duration(MILLISECONDS, MILLISECONDS.convert(shortest));
+    super.setExpiryPolicyFactory(
+        getIdleTimeout().isPresent()
+            ? TouchedExpiryPolicy.factoryOf(length)
+            : ModifiedExpiryPolicy.factoryOf(length));
+    expiryChosen = true;
+    return this;
   }
 
   private void checkWritable() {

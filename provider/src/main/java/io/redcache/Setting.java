@@ -1,5 +1,7 @@
 package io.redcache;
 
+import java.util.Set;
+
 /**
  * The settings that RedCache adds. Serialized configurations hold these names: never rename one.
  */
@@ -21,5 +23,15 @@ enum Setting {
   NEGATIVE_TIME_TO_LIVE,
   ENTRY_POLICY,
   TIME_SOURCE,
-  RANDOM_SOURCE
+  RANDOM_SOURCE,
+  PROTECTION,
+  ON_OUTAGE,
+  MAX_CONCURRENT_LOADS,
+  MAXIMUM_WEIGHT,
+  WEIGHER,
+  MAXIMUM_BYTES,
+  IDLE_TIMEOUT;
+
+  /** Those that stand for the expiry policy. */
+  static final Set<Setting> EXPIRY = Set.of(TIME_TO_LIVE, IDLE_TIMEOUT);
 }

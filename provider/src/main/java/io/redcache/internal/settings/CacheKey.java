@@ -1,5 +1,7 @@
 package io.redcache.internal.settings;
 
+import io.redcache.OutageMode;
+import io.redcache.Protection;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RefreshMode;
 import java.util.Arrays;
@@ -38,7 +40,17 @@ public enum CacheKey {
   /** Stands for {@code setStatisticsEnabled}. */
   STATISTICS,
   /** Stands for {@code setStoreByValue}. */
-  STORE_BY_VALUE;
+  STORE_BY_VALUE,
+  /** Stands for {@code setProtection}. */
+  PROTECTION,
+  /** Stands for {@code setOnOutage}. */
+  ON_OUTAGE,
+  /** Stands for {@code setMaxConcurrentLoads}. */
+  MAX_CONCURRENT_LOADS,
+  /** Stands for {@code setMaximumBytes}. */
+  MAX_BYTES,
+  /** Stands for {@code setIdleTimeout}. */
+  IDLE_TIMEOUT;
 
   /** {@return the setting as it is written, such as {@code max-stale}} */
   public String word() {
@@ -52,7 +64,15 @@ public enum CacheKey {
   /** Whether {@code none} lifts a default, for a bound that no other value turns off. */
   boolean acceptsNone() {
     return switch (this) {
-      case TTL, MAX_SIZE, SOFT_TIMEOUT, HARD_TIMEOUT, MAX_CONCURRENT_REFRESHES -> true;
+      case TTL,
+          MAX_SIZE,
+          SOFT_TIMEOUT,
+          HARD_TIMEOUT,
+          MAX_CONCURRENT_REFRESHES,
+          MAX_CONCURRENT_LOADS,
+          MAX_BYTES,
+          IDLE_TIMEOUT ->
+          true;
       default -> false;
     };
   }
@@ -83,6 +103,12 @@ public enum CacheKey {
       case MAX_CONCURRENT_REFRESHES ->
           only.setMaxConcurrentRefreshes((int) Values.number(text, 1, Integer.MAX_VALUE));
       case NEGATIVE_TTL -> only.setNegativeTimeToLive(Values.duration(text));
+      case PROTECTION -> only.setProtection(Values.choice(text, Protection.class));
+      case ON_OUTAGE -> only.setOnOutage(Values.choice(text, OutageMode.class));
+      case MAX_CONCURRENT_LOADS ->
+          only.setMaxConcurrentLoads((int) Values.number(text, 1, Integer.MAX_VALUE));
+      case MAX_BYTES -> only.setMaximumBytes(Values.bytes(text));
+      case IDLE_TIMEOUT -> only.setIdleTimeout(Values.duration(text));
       case STATISTICS -> only.setStatisticsEnabled(Values.flag(text));
       case STORE_BY_VALUE -> only.setStoreByValue(Values.flag(text));
     };

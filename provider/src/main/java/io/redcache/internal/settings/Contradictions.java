@@ -54,11 +54,8 @@ public final class Contradictions {
 
   private static Optional<String> thresholdWhileAdaptive(
       RedCacheConfiguration<?, ?> configuration) {
-    // A threshold that was set, even to its default, is not filled in by another.
-    double threshold = configuration.getDropThreshold();
-    var other = new RedCacheConfiguration<>().setDropThreshold(threshold == 1 ? 0 : 1);
-    boolean chosen = configuration.withDefaults(other).getDropThreshold() == threshold;
-    return chosen && configuration.getRefreshMode() == RefreshMode.ADAPTIVE
+    return configuration.getRefreshMode() == RefreshMode.ADAPTIVE
+            && Implied.hasThreshold(configuration)
         ? Optional.of(
             "refreshMode ADAPTIVE sizes its own window, so it contradicts dropThreshold."
                 + " Choose RED, or leave dropThreshold unset.")

@@ -1,8 +1,12 @@
 package io.redcache.internal.settings;
 
+import io.redcache.OutageMode;
 import io.redcache.RedCacheConfiguration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
 import javax.cache.expiry.EternalExpiryPolicy;
 
 /**
@@ -41,7 +45,15 @@ final class TimestampsRegion {
 
   static void check(String cacheName, RedCacheConfiguration<?, ?> fromCode) {
     boolean eternal = fromCode.getExpiryPolicyFactory().create() instanceof EternalExpiryPolicy;
-    if (!eternal || fromCode.getMaximumSize().isPresent()) {
+    boolean bounded =
+        Stream.of(
+                fromCode.getMaximumSize(), fromCode.getMaximumWeight(), fromCode.getMaximumBytes())
+            .anyMatch(OptionalLong::isPresent);
+    if (fromCode.getOnOutage().equals(Optional.of(OutageMode.LOAD))) {
+      throw new IllegalArgumentException(
+          "Cache '" + cacheName + "': " + REASON + "; leave onOutage unset");
+    }
+    if (!eternal || bounded) {
       throw new IllegalArgumentException(
           "Cache '" + cacheName + "': " + REASON + "; remove its expiry policy and maximumSize");
     }

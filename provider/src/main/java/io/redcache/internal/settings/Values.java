@@ -8,6 +8,7 @@ import static java.time.temporal.ChronoUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -30,6 +31,8 @@ public final class Values {
   private static final String DECIMAL = "(\\d+(?:[.,]\\d+)?|[.,]\\d+)";
   private static final Pattern AMOUNT_AND_UNIT = Pattern.compile(DECIMAL + " ?([a-z]+) ?");
   private static final Pattern SHARE = Pattern.compile(DECIMAL + " ?(%?)");
+  private static final Pattern SIZE =
+      Pattern.compile(DECIMAL + " ?(?:([kmgt])(?:i?b|i)?|b|bytes?)");
   private static final Pattern COUNT =
       Pattern.compile("\\d+|[1-9]\\d{0,2}([,._ '])\\d{3}(?:\\1\\d{3})*");
 
@@ -96,6 +99,28 @@ public final class Values {
       throw expected(accepted);
     }
     return number;
+  }
+
+  /**
+   * Parses a size of at least one byte, such as {@code 256MB}. As in Spring, a KB is 1,024 bytes.
+   */
+  public static long bytes(String text) {
+    String accepted = "a size of at least 1 byte, such as 65536, 512KB, 256MB or 1.5GB";
+    String value = tidy(text, accepted);
+    if (COUNT.matcher(value).matches()) {
+      return number(value, 1, Long.MAX_VALUE);
+    }
+    Matcher size = SIZE.matcher(value);
+    if (!size.matches() || AMBIGUOUS.matcher(size.group(1)).matches()) {
+      throw expected(accepted);
+    }
+    int power = size.group(2) == null ? 0 : "kmgt".indexOf(size.group(2)) + 1;
+    BigInteger bytes =
+        decimal(size.group(1)).multiply(BigDecimal.valueOf(1024).pow(power)).toBigInteger();
+    if (bytes.signum() == 0 || bytes.bitLength() >= Long.SIZE) {
+      throw expected(accepted);
+    }
+    return bytes.longValue();
   }
 
   /** Parses {@code true}, {@code yes} or {@code on}, or their opposites. */
