@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lease as the cluster keeps it. The manual's clustering page gives the layout.
+ * A lease as a shared store keeps it. The manual's cluster reference gives the layout.
  *
  * @param basis the token of the entry that the lease was taken for, or {@link Envelope#ABSENT}
  * @param aliveUntil when a loading JVM counts as silent, always on the cluster's real clock
@@ -26,7 +26,7 @@ public record LeaseRecord(Lease lease, long basis, long aliveUntil) {
     return HexFormat.of().formatHex(encode());
   }
 
-  byte[] encode() {
+  public byte[] encode() {
     return ByteBuffer.allocate(BYTES)
         .putShort(MAGIC)
         .put(VERSION)
@@ -49,7 +49,7 @@ public record LeaseRecord(Lease lease, long basis, long aliveUntil) {
     }
   }
 
-  static @Nullable LeaseRecord fromBytes(byte[] bytes) {
+  public static @Nullable LeaseRecord fromBytes(byte[] bytes) {
     if (bytes.length < BYTES) {
       return null;
     }
