@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.redcache.internal.store.Condition;
 import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.Write;
 import io.redcache.internal.store.Written;
 import io.redcache.remote.internal.format.Envelope;
 import io.redcache.remote.internal.format.LeaseRecord;

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lifetime;
+import io.redcache.internal.store.TagLog;
+import io.redcache.internal.store.Tags;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -26,14 +28,38 @@ class EnvelopeTest {
   Arbitrary<Envelope> envelopes() {
     Arbitrary<Long> span = Arbitraries.longs().greaterOrEqual(0);
     Arbitrary<Lifetime> lifetimes =
-        Combinators.combine(span, span, span, span, span, Arbitraries.of(true, false))
+        Combinators.combine(
+                span,
+                span,
+                span,
+                span,
+                span,
+                Arbitraries.of(true, false),
+                Arbitraries.of(true, false))
             .as(
-                (a, b, stale, reserve, scale, missed) ->
-                    new Lifetime(Math.max(a, b), Math.min(a, b), stale, reserve, scale, missed));
+                (a, b, stale, reserve, scale, missed, widened) ->
+                    new Lifetime(
+                        Math.max(a, b), Math.min(a, b), stale, reserve, scale, missed, widened));
     Arbitrary<Long> any = Arbitraries.longs();
     Arbitrary<byte[]> payloads = Arbitraries.bytes().array(byte[].class).injectNull(0.1);
-    return Combinators.combine(any.filter(n -> n != 0), any, any, any, lifetimes, span, payloads)
-        .as(Envelope::new);
+    Arbitrary<Tags> tags =
+        Combinators.combine(Arbitraries.of("", "tenant:7", "\uD83D").list().ofMaxSize(3), any, any)
+            .as((names, epoch, sequence) -> new Tags(names, new TagLog.Position(epoch, sequence)))
+            .injectNull(0.5);
+    return Combinators.combine(
+            any.filter(n -> n != 0), any, any, any, lifetimes, span, payloads, tags)
+        .as(
+            (token, writer, at, start, lifetime, load, payload, tagged) ->
+                new Envelope(
+                    token,
+                    writer,
+                    at,
+                    start,
+                    lifetime,
+                    load,
+                    payload,
+                    tagged,
+                    Envelope.Unknown.NONE));
   }
 
   @Property
@@ -73,12 +99,22 @@ class EnvelopeTest {
   }
 
   @Property(tries = 200)
-  void whatALaterReleaseAppendsIsIgnored(
+  void whatALaterReleaseAppendsIsKeptThroughARewrite(
       @ForAll("envelopes") Envelope envelope, @ForAll byte[] more) throws IOException {
     byte[] bytes = envelope.encode();
-    bytes[3] |= (byte) 0xFC;
+    bytes[3] |= (byte) 0xF0;
     byte[] longer = ByteBuffer.allocate(bytes.length + more.length).put(bytes).put(more).array();
-    assertThat(Envelope.decode(longer)).usingRecursiveComparison().isEqualTo(envelope);
+
+    Envelope read = Envelope.decode(longer);
+    Envelope rewritten =
+        Envelope.decode(read.withTimesOf(new Entry(null, 7, Lifetime.exactly(9), 0)).encode());
+
+    assertThat(read).usingRecursiveComparison().ignoringFields("unknown").isEqualTo(envelope);
+    assertThat(read.encode()).isEqualTo(longer);
+    assertThat(rewritten.start()).isEqualTo(7);
+    assertThat(rewritten.tags()).isEqualTo(envelope.tags());
+    assertThat(rewritten.unknown().flags()).isEqualTo(0xF0);
+    assertThat(rewritten.unknown().bytes()).isEqualTo(more);
   }
 
   @Property
