@@ -67,7 +67,7 @@ class LeakTest extends CacheFixture {
       objects.remove(track(new Object()));
       objects.invoke(track(new Object()), (entry, none) -> entry.exists());
     }
-    clock.moveTo(60);
+    clock.moveTo(120);
 
     assertAllCollected();
   }

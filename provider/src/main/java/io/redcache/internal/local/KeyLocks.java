@@ -10,11 +10,10 @@ import org.jspecify.annotations.Nullable;
  * A lock for each key, in one field of its node, so that unrelated keys never wait for each other.
  *
  * <p>The field holds null when free, the owning thread, an {@link Awaited} owner, or {@link
- * #RETIRED} once the node has left the table. Contenders queue at a turnstile that exists only
+ * Node#RETIRED} once the node has left the table. Contenders queue at a turnstile that exists only
  * while they do. Just the one at its head waits on the node, so an unlock wakes one thread.
  */
 final class KeyLocks {
-  private static final Object RETIRED = new Object();
 
   /** Most locks are held for less time than it takes to park. */
   private static final int SPINS = 128;
@@ -24,6 +23,11 @@ final class KeyLocks {
   private record Turnstile(ReentrantLock queue, int threads) {}
 
   private final Map<Node, Turnstile> turnstiles = new ConcurrentHashMap<>();
+  private final Table table;
+
+  KeyLocks(Table table) {
+    this.table = table;
+  }
 
   static boolean tryLock(Node node) {
     return node.replaceLock(null, Thread.currentThread());
@@ -34,17 +38,28 @@ final class KeyLocks {
     return (state instanceof Awaited awaited ? awaited.owner() : state) == Thread.currentThread();
   }
 
-  static boolean isRetired(Node node) {
-    return node.lock == RETIRED;
+  private static boolean isRetired(Node node) {
+    return node.lock == Node.RETIRED;
   }
 
-  static void unlock(Node node) {
-    wake(node.swapLock(null));
+  /** Unlocks a node, and takes it out of the table if it has neither an entry nor a lease. */
+  void unlock(Node node) {
+    do {
+      if (node.state == null && node.replaceState(null, Node.RETIRED)) {
+        table.remove(node);
+        wake(node.swapLock(Node.RETIRED));
+        return;
+      }
+      wake(node.swapLock(null));
+      // Whoever has just given up the lease found the node locked, and left it to us.
+    } while (node.state == null && tryLock(node));
   }
 
-  /** Unlocks a node that has left the table, for good. */
-  static void retire(Node node) {
-    wake(node.swapLock(RETIRED));
+  /** Takes a node out of the table if it is empty, or leaves that to the holder of its lock. */
+  void retireIfEmpty(Node node) {
+    if (node.state == null && tryLock(node)) {
+      unlock(node);
+    }
   }
 
   /** Waits for a lock that this thread does not hold. Returns false if the node was retired. */
@@ -73,7 +88,7 @@ final class KeyLocks {
     try {
       while (!tryLock(node)) {
         Object state = node.lock;
-        if (state == RETIRED) {
+        if (state == Node.RETIRED) {
           return false;
         } else if (state instanceof Thread owner) {
           node.replaceLock(owner, new Awaited(owner, Thread.currentThread()));

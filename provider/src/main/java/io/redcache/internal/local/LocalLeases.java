@@ -1,96 +1,117 @@
 package io.redcache.internal.local;
 
+import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.KeyState;
 import io.redcache.internal.store.Lease;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import io.redcache.internal.store.LeaseRequest;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The leases of a local store. A lease on an entry goes with the next write, and a load ends its
- * own. That leaves the orphans, whose key has no entry, and a sweep visits only those.
- */
-final class LocalLeases {
-  /** Compares by identity, which is what makes replacing one atomic. */
-  private static final class Held {
-    final Object key;
-    final Lease lease;
-    final CompletableFuture<Void> ended = new CompletableFuture<>();
+/** The leases of a local store, each in its key's node. No step waits for a key's lock. */
+final class LocalLeases<K> {
+  private final Table table;
+  private final KeyLocks locks;
+  private final Upkeep upkeep;
+  private final Function<K, Node> newNode;
 
-    Held(Object key, Lease lease) {
-      this.key = key;
-      this.lease = lease;
+  LocalLeases(Table table, KeyLocks locks, Upkeep upkeep, Function<K, Node> newNode) {
+    this.table = table;
+    this.locks = locks;
+    this.upkeep = upkeep;
+    this.newNode = newNode;
+  }
+
+  @Nullable Lease get(K key) {
+    return Node.leaseOf(table.stateOf(key));
+  }
+
+  KeyState elect(K key, LeaseRequest request) {
+    while (true) {
+      Node node = table.find(key);
+      Object state = node == null ? null : node.state;
+      Entry entry = Node.entryOf(state);
+      if (!Entry.unchanged(request.seen(), entry) || !holds(state, request.previous())) {
+        return new KeyState(entry, Node.leaseOf(state));
+      }
+      if (change(key, node, state, request.lease())) {
+        return new KeyState(entry, request.lease());
+      }
     }
   }
 
-  private final Map<Object, Held> leases = new ConcurrentHashMap<>();
-  private final Set<Held> orphans = ConcurrentHashMap.newKeySet();
-
-  @Nullable Lease get(Object key) {
-    Held held = leases.get(key);
-    return held == null ? null : held.lease;
+  boolean replace(K key, @Nullable Lease expected, @Nullable Lease next) {
+    while (true) {
+      Node node = table.find(key);
+      Object state = node == null ? null : node.state;
+      if (!holds(state, expected)) {
+        return false;
+      }
+      if ((expected == null && next == null) || change(key, node, state, next)) {
+        return true;
+      }
+    }
   }
 
-  /** The key must be one that nobody else can change. */
-  boolean replace(Object key, @Nullable Lease expected, @Nullable Lease next) {
-    if (expected == null) {
-      return next == null
-          ? !leases.containsKey(key)
-          : leases.putIfAbsent(key, new Held(key, next)) == null;
+  CompletableFuture<Void> whenEnded(K key, Lease lease) {
+    Node node = table.find(key);
+    while (node != null && node.state instanceof Node.Held held && holds(held, lease)) {
+      if (held.ended() != null) {
+        return held.ended();
+      }
+      node.replaceState(held, new Node.Held(held.entry(), held.lease(), new CompletableFuture<>()));
     }
-    for (Held held = find(key, expected); held != null; held = find(key, expected)) {
-      if (next == null
-          ? leases.remove(key, held)
-          : leases.replace(key, held, new Held(key, next))) {
-        ended(held);
+    return CompletableFuture.completedFuture(null);
+  }
+
+  /** Ends a node's lease, and says whether it had one. */
+  boolean end(Node node) {
+    while (node.state instanceof Node.Held held) {
+      if (swap(node, held, held.entry())) {
         return true;
       }
     }
     return false;
   }
 
-  CompletableFuture<Void> whenEnded(Object key, Lease lease) {
-    Held held = find(key, lease);
-    return held == null ? CompletableFuture.completedFuture(null) : held.ended;
-  }
-
-  void end(Object key) {
-    Held held = leases.remove(key);
-    if (held != null) {
-      ended(held);
+  /** Returns false if the key is no longer as it was seen. */
+  private boolean change(
+      K key, @Nullable Node node, @Nullable Object state, @Nullable Lease lease) {
+    Entry entry = Node.entryOf(state);
+    Object next = lease == null ? entry : new Node.Held(entry, lease, null);
+    if (node == null) {
+      return add(newNode.apply(key), next);
     }
-  }
-
-  List<Object> keys() {
-    return List.copyOf(leases.keySet());
-  }
-
-  /** Notes that a key has no entry, so that its lease is dropped once it has run out. */
-  void orphan(Object key) {
-    Held held = leases.get(key);
-    if (held != null && held.lease.holder() != Lease.Holder.LOAD) {
-      orphans.add(held);
+    if (state == Node.RETIRED) {
+      table.remove(node);
+      return false;
     }
+    return swap(node, state, next);
   }
 
-  void sweep(long now) {
-    for (Held held : orphans) {
-      if (!held.lease.isRunning(now)) {
-        leases.remove(held.key, held);
-        ended(held);
-      }
+  private boolean add(Node node, @Nullable Object state) {
+    node.initialize(state);
+    boolean added = table.add(node);
+    if (added && Upkeep.isOrphan(state)) {
+      upkeep.changed(node);
     }
+    return added;
   }
 
-  private @Nullable Held find(Object key, Lease lease) {
-    Held held = leases.get(key);
-    return held != null && held.lease.id() == lease.id() ? held : null;
+  private boolean swap(Node node, @Nullable Object state, @Nullable Object next) {
+    if (!node.replaceState(state, next)) {
+      return false;
+    }
+    locks.retireIfEmpty(node);
+    if (Upkeep.isOrphan(state) || Upkeep.isOrphan(next)) {
+      upkeep.changed(node);
+    }
+    Node.leaseEnded(state);
+    return true;
   }
 
-  private void ended(Held held) {
-    orphans.remove(held);
-    held.ended.complete(null);
+  private static boolean holds(@Nullable Object state, @Nullable Lease expected) {
+    Lease lease = Node.leaseOf(state);
+    return lease == null ? expected == null : expected != null && lease.id() == expected.id();
   }
 }

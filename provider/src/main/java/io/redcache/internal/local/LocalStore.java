@@ -1,17 +1,18 @@
 package io.redcache.internal.local;
 
 import io.redcache.RedCacheConfiguration;
-import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.KeyState;
 import io.redcache.internal.store.Lease;
-import io.redcache.internal.store.Overwriter;
+import io.redcache.internal.store.LeaseRequest;
 import io.redcache.internal.store.Packer;
 import io.redcache.internal.store.Slot;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.store.StoreObserver;
+import io.redcache.internal.store.Write;
+import io.redcache.internal.store.Written;
 import io.redcache.internal.time.Background;
-import io.redcache.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -20,37 +21,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Entries on the heap. A reader finds a node and reads its immutable entry, with no lock. A writer
- * locks the node and publishes a new entry. Locking an absent key adds an empty node, and a node
- * that is empty when it is unlocked leaves the table.
- *
- * <p>A write ends the lease after it has published, and an election takes the lease before it reads
- * the entry again. So when the two race, one of them always sees the other.
+ * Entries on the heap. A reader finds a key's {@link Node} in the {@link Table} and reads its
+ * immutable entry, with no lock. {@link Writes} lock the node and publish a new entry, {@link
+ * LocalLeases} keep the lease beside it, and both tell {@link Upkeep}, which evicts and expires.
+ * Locking or leasing an absent key adds a node, and a node that is left empty leaves the table.
  */
 final class LocalStore<K, V> implements Store<K, V> {
   private final Table table = new Table();
-  private final KeyLocks locks = new KeyLocks();
-  private final Deadlines deadlines = new Deadlines();
-  private final LocalLeases leases = new LocalLeases();
-  private final LongAdder size = new LongAdder();
+  private final KeyLocks locks = new KeyLocks(table);
 
   /** Held while locking keys that their hashes cannot order. */
   private final ReentrantLock tieBreak = new ReentrantLock();
 
-  /** Makes a clean-up wait for one under way, so that it returns with the work done. */
-  private final ReentrantLock cleaning = new ReentrantLock();
-
   private final LocalClock clock;
-  private final @Nullable Eviction eviction;
+  private final Upkeep upkeep;
+  private final Writes<K> writes;
+  private final LocalLeases<K> leases;
   private final Packer<K> keys;
   private final Packer<V> values;
-  private final Statistics statistics;
   private final Background background;
   private volatile @Nullable StoreObserver<K> observer;
 
@@ -59,11 +52,12 @@ final class LocalStore<K, V> implements Store<K, V> {
       RedCacheConfiguration<K, V> configuration,
       Statistics statistics,
       Background background) {
-    this.statistics = statistics;
     this.background = background;
     clock = new LocalClock(configuration.getTimeSource().orElse(null));
-    long maximumSize = configuration.getMaximumSize().orElse(0);
-    eviction = maximumSize == 0 ? null : new Eviction(maximumSize);
+    upkeep = new Upkeep(locks, statistics, background, false);
+    upkeep.limit(configuration.getMaximumSize().orElse(0), table);
+    writes = new Writes<>(table, locks, upkeep, this::newNode, statistics);
+    leases = new LocalLeases<>(table, locks, upkeep, this::newNode);
     keys = configuration.isStoreByValue() ? ByValue.forKeys(name) : new ByReference<>();
     values = configuration.isStoreByValue() ? ByValue.forValues(name) : new ByReference<>();
   }
@@ -89,8 +83,8 @@ final class LocalStore<K, V> implements Store<K, V> {
     if (node == null) {
       return null;
     }
-    Entry entry = node.entry;
-    if (entry == null || !clock.isBefore(entry.refreshAt())) {
+    Entry entry = node.entry();
+    if (entry == null || entry.tags() != null || !clock.isBefore(entry.refreshAt())) {
       return null;
     }
     node.markUsed();
@@ -104,36 +98,31 @@ final class LocalStore<K, V> implements Store<K, V> {
       return null;
     }
     node.markUsed();
-    return node.entry;
+    return node.entry();
   }
 
   @Override
   public @Nullable Entry peek(K key) {
-    Node node = table.find(key);
-    return node == null ? null : node.entry;
+    return Node.entryOf(table.stateOf(key));
   }
 
   @Override
   public void touch(K key, Entry seen, Entry touched) {
-    Node node = table.find(key);
-    if (node != null
-        && node.replaceEntry(seen, touched)
-        && touched.keptUntil() < seen.keptUntil()) {
-      deadlines.update(node, now());
-    }
+    writes.touch(key, seen, touched);
   }
 
   @Override
   public Iterator<K> keyIterator() {
+    upkeep.catchUp();
     return StreamSupport.stream(table.spliterator(), false)
-        .filter(node -> node.entry != null)
+        .filter(node -> node.entry() != null)
         .map(node -> keys.copy(keyOf(node)))
         .iterator();
   }
 
   @Override
   public long size() {
-    return Math.max(0, size.sum());
+    return upkeep.size();
   }
 
   @Override
@@ -165,32 +154,12 @@ final class LocalStore<K, V> implements Store<K, V> {
     if (node == null) {
       return lockAbsent(key);
     }
-    return KeyLocks.tryLock(node) ? new NodeSlot(node, true) : null;
+    return KeyLocks.tryLock(node) ? writes.slot(node, true) : null;
   }
 
-  /** Saves a slot, and for a key that is put again and again, the cache miss on its old entry. */
   @Override
-  public @Nullable Entry overwrite(K key, Object packed, Overwriter overwriter) {
-    Node node = table.find(key);
-    if (node == null || !KeyLocks.tryLock(node)) {
-      return Store.super.overwrite(key, packed, overwriter);
-    }
-    try {
-      long now = now();
-      Entry old = node.entry;
-      if (node.routine) {
-        node.swapEntry(overwriter.entryFor(null, packed, now));
-        node.markUsed();
-      } else {
-        Entry next = overwriter.entryFor(old, packed, now);
-        publish(node, next, now);
-        node.routine = overwriter.isRoutine(next);
-      }
-      leases.end(node.key);
-      return old;
-    } finally {
-      unlock(node);
-    }
+  public Written write(K key, Write write) {
+    return writes.write(key, write);
   }
 
   @Override
@@ -227,13 +196,19 @@ final class LocalStore<K, V> implements Store<K, V> {
   }
 
   @Override
+  public @Nullable Lease knownLease(K key, @Nullable Entry seen) {
+    return leases.get(key);
+  }
+
+  @Override
+  public KeyState elect(K key, LeaseRequest request) {
+    return leases.elect(key, request);
+  }
+
+  @Override
   public boolean replaceLease(
       K key, @Nullable Entry seen, @Nullable Lease expected, @Nullable Lease next) {
-    boolean replaced = leases.replace(next == null ? key : keys.copy(key), expected, next);
-    if (replaced && next != null && peek(key) == null) {
-      leases.orphan(key);
-    }
-    return replaced;
+    return leases.replace(key, expected, next);
   }
 
   @Override
@@ -243,11 +218,9 @@ final class LocalStore<K, V> implements Store<K, V> {
 
   @Override
   public void endLeases() {
-    for (Object key : leases.keys()) {
-      leases.end(key);
+    for (Node node : table) {
       // A load that had already found its lease in place must land before our caller lists keys.
-      Node node = table.find(key);
-      Slot slot = node == null || node.entry != null ? null : lock(node);
+      Slot slot = leases.end(node) && node.entry() == null ? lock(node) : null;
       if (slot != null) {
         slot.close();
       }
@@ -263,17 +236,8 @@ final class LocalStore<K, V> implements Store<K, V> {
   @Override
   public void cleanUp() {
     StoreObserver<K> target = observer;
-    if (target == null) {
-      return;
-    }
-    cleaning.lock();
-    try {
-      long now = now();
-      deadlines.sweep(now, node -> target.due(keyOf(node)));
-      leases.sweep(now);
-      trim();
-    } finally {
-      cleaning.unlock();
+    if (target != null) {
+      upkeep.sweep(now(), node -> target.due(keyOf(node)));
     }
   }
 
@@ -281,123 +245,43 @@ final class LocalStore<K, V> implements Store<K, V> {
   public void close() {
     observer = null;
     clock.stop();
-    leases.keys().forEach(leases::end);
     // Users may keep a closed cache, which must not keep its entries.
     for (Node node : table) {
+      leases.end(node);
       if (KeyLocks.tryLock(node)) {
-        discard(node);
+        try (Slot slot = writes.slot(node, true)) {
+          slot.write(null, 0);
+        }
       }
     }
+    upkeep.catchUp();
   }
 
   /** Returns null if the node has left the table. */
   private @Nullable Slot lock(Node node) {
     if (KeyLocks.tryLock(node)) {
-      return new NodeSlot(node, true);
+      return writes.slot(node, true);
     }
     if (KeyLocks.isHeldByCurrentThread(node)) {
-      return new NodeSlot(node, false);
+      return writes.slot(node, false);
     }
-    return locks.lock(node) ? new NodeSlot(node, true) : null;
+    return locks.lock(node) ? writes.slot(node, true) : null;
   }
 
   /** Returns null if another thread added the key first. */
   private @Nullable Slot lockAbsent(K key) {
-    K own = keys.copy(key);
-    int hash = Table.hash(own);
-    Node node = eviction == null ? new Node(own, hash) : new Eviction.Queued(own, hash);
+    Node node = newNode(key);
     node.lock = Thread.currentThread();
-    return table.add(node) ? new NodeSlot(node, true) : null;
+    return table.add(node) ? writes.slot(node, true) : null;
   }
 
-  private void unlock(Node node) {
-    if (node.entry == null) {
-      retire(node);
-    } else {
-      KeyLocks.unlock(node);
-      trim();
-    }
+  private Node newNode(K key) {
+    K own = keys.copy(key);
+    return new Node(own, Table.hash(own));
   }
 
-  /** Changes a locked node's entry, and keeps the size, eviction and deadlines in step. */
-  private void publish(Node node, @Nullable Entry next, long now) {
-    node.routine = false;
-    Entry old = node.swapEntry(next);
-    if (old != null && next != null) {
-      node.markUsed();
-    } else if (old != null || next != null) {
-      size.add(old == null ? 1 : -1);
-      if (eviction != null && old == null) {
-        eviction.add(node);
-      } else if (eviction != null) {
-        eviction.remove(node);
-      }
-    }
-    long filed = old == null ? Nanos.FOREVER : old.keptUntil();
-    if (next == null ? old != null : next.keptUntil() < filed) {
-      deadlines.update(node, now);
-    }
-  }
-
-  private void trim() {
-    if (eviction != null) {
-      for (Node victim = eviction.lockVictim(); victim != null; victim = eviction.lockVictim()) {
-        discard(victim);
-        statistics.count(Counter.EVICTIONS);
-      }
-    }
-  }
-
-  /** Empties and unlocks a node. A load in flight keeps its lease. */
-  private void discard(Node node) {
-    publish(node, null, 0);
-    leases.orphan(node.key);
-    retire(node);
-  }
-
-  private void retire(Node node) {
-    table.remove(node);
-    KeyLocks.retire(node);
-  }
-
-  @SuppressWarnings("unchecked") // Only lockAbsent puts nodes in the table.
+  @SuppressWarnings("unchecked") // Every node in the table comes from newNode.
   private K keyOf(Node node) {
     return (K) node.key;
-  }
-
-  private final class NodeSlot implements Slot {
-    private final Node node;
-
-    /** False when the thread already held the lock, which its first slot will release. */
-    private final boolean outermost;
-
-    NodeSlot(Node node, boolean outermost) {
-      this.node = node;
-      this.outermost = outermost;
-    }
-
-    @Override
-    public @Nullable Entry entry() {
-      return node.entry;
-    }
-
-    @Override
-    public void write(@Nullable Entry next, long now) {
-      publish(node, next, now);
-      leases.end(node.key);
-    }
-
-    @Override
-    public void reclaim(long now) {
-      publish(node, null, now);
-      leases.orphan(node.key);
-    }
-
-    @Override
-    public void close() {
-      if (outermost) {
-        unlock(node);
-      }
-    }
   }
 }

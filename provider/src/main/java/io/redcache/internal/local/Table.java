@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * never touches the old one again. A reader of an old array may find a removed node, but such a
  * node has no entry. Writers lock one segment, briefly.
  *
- * <p>A node that finds no slot near its home goes to its segment's overflow map, so keys chosen to
- * collide cost no more than they would in a {@link ConcurrentHashMap}.
+ * <p>A node that finds no slot near its home goes to its segment's {@link Overflow}, so keys chosen
+ * to collide cost no more than they would in a {@link ConcurrentHashMap}.
  */
 final class Table implements Iterable<Node> {
   private static final int SEGMENT_BITS = 5;
@@ -48,6 +47,12 @@ final class Table implements Iterable<Node> {
 
   @Nullable Node find(Object key) {
     return find(key, hash(key));
+  }
+
+  /** The {@linkplain Node#state state} of a key's node, or null if it has none. */
+  @Nullable Object stateOf(Object key) {
+    Node node = find(key);
+    return node == null ? null : node.state;
   }
 
   /** Adds a node unless its key has one, and says whether it did. */
@@ -82,8 +87,8 @@ final class Table implements Iterable<Node> {
         return node;
       }
     }
-    Map<Object, Node> rest = segment(hash).overflow;
-    return rest == null ? null : rest.get(key);
+    Overflow rest = segment(hash).overflow;
+    return rest == null ? null : rest.find(key);
   }
 
   private static boolean matches(Node node, Object key, int hash) {
@@ -109,7 +114,7 @@ final class Table implements Iterable<Node> {
   private final class Segment {
     private final int number;
     private final ReentrantLock lock = new ReentrantLock();
-    private volatile @Nullable Map<Object, Node> overflow;
+    private volatile @Nullable Overflow overflow;
     private int nodes;
     private int tombstones;
 
@@ -145,9 +150,9 @@ final class Table implements Iterable<Node> {
           }
           index = next(index, array);
         }
-        Map<Object, Node> rest = overflow;
+        Overflow rest = overflow;
         if (rest != null) {
-          rest.remove(node.key, node);
+          rest.remove(node);
         }
       } finally {
         lock.unlock();
@@ -157,8 +162,8 @@ final class Table implements Iterable<Node> {
     List<Node> snapshot() {
       lock.lock();
       try {
-        Map<Object, Node> rest = overflow;
-        List<Node> all = rest == null ? new ArrayList<>(nodes) : new ArrayList<>(rest.values());
+        Overflow rest = overflow;
+        List<Node> all = rest == null ? new ArrayList<>(nodes) : new ArrayList<>(rest.nodes());
         for (Node node : arrays[number]) {
           if (node != null && node != TOMBSTONE) {
             all.add(node);
@@ -219,12 +224,12 @@ final class Table implements Iterable<Node> {
         }
         index = next(index, array);
       }
-      Map<Object, Node> rest = overflow;
+      Overflow rest = overflow;
       if (rest == null) {
-        rest = new ConcurrentHashMap<>();
+        rest = new Overflow();
         overflow = rest;
       }
-      rest.put(node.key, node);
+      rest.add(node);
     }
   }
 }

@@ -107,6 +107,7 @@ class StoreEntriesTest extends StoreFixture {
     assertThat(store.peek(KEY).start()).isEqualTo(store.now());
 
     seen = store.peek(KEY);
+    clock.advance(1);
     Entry replacement = put(KEY, NEW);
     clock.advance(10);
     store.touch(KEY, seen, entry(OLD));

@@ -78,7 +78,11 @@ class StoreLeasesTest extends StoreFixture {
     store.cleanUp();
     assertThat(current()).isEqualTo(lease);
 
-    clock.advance(60);
+    clock.advance(64);
+    store.cleanUp();
+    assertThat(current()).isEqualTo(lease);
+
+    clock.advance(2);
     store.cleanUp();
 
     assertThat(current()).isEqualTo(hasEntry ? lease : null);
