@@ -15,6 +15,8 @@
   <description>Stampede protection for Spring's caching annotations and Hibernate, with meters.</description>
 
   <properties>
+    <!-- Actuator binds an endpoint's arguments by name. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
     <!-- The tests are nearly all start-up, which the optimizing compiler only slows. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dhazelcast.logging.type=none</argLine>
   </properties>
@@ -55,6 +57,21 @@
       <artifactId>jakarta.persistence-api</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-actuator</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>io.redcache</groupId>
@@ -76,6 +93,26 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-data-jpa</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-data-jpa-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-data-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-hazelcast</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jackson</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,25 +1,19 @@
 package io.redcache.spring;
 
 import java.lang.reflect.Method;
-import java.util.List;
-import java.util.stream.Stream;
+import java.util.Properties;
 import javax.cache.CacheManager;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.util.LambdaSafe;
 import org.springframework.context.ApplicationContext;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
  * Honours what Boot's own JCache configuration, which the starter replaces, would have honoured:
- * {@code spring.cache.cache-names} and the two kinds of customizer bean.
+ * {@code spring.cache.cache-names} and the three kinds of customizer bean.
  */
 final class BootCustomizers {
-  private static final List<String> BOOT_PACKAGES =
-      List.of(
-          "org.springframework.boot.autoconfigure.cache.",
-          "org.springframework.boot.cache.autoconfigure.");
 
   private BootCustomizers() {}
 
@@ -28,22 +22,23 @@ final class BootCustomizers {
     Binder.get(context.getEnvironment())
         .bind("spring.cache.cache-names", Bindable.listOf(String.class))
         .ifBound(names -> names.forEach(name -> template.createIfAbsent(manager, name)));
-    types(context, "JCacheManagerCustomizer").forEach(type -> apply(context, type, manager));
+    apply(context, MovedType.JCACHE_MANAGER_CUSTOMIZER, manager);
   }
 
   static void customize(ApplicationContext context, SpringCacheManager cacheManager) {
-    types(context, "CacheManagerCustomizer").forEach(type -> apply(context, type, cacheManager));
+    apply(context, MovedType.CACHE_MANAGER_CUSTOMIZER, cacheManager);
   }
 
-  private static Stream<Class<?>> types(ApplicationContext context, String simpleName) {
-    return BOOT_PACKAGES.stream()
-        .map(bootPackage -> bootPackage + simpleName)
-        .filter(name -> ClassUtils.isPresent(name, context.getClassLoader()))
-        .map(name -> ClassUtils.resolveClassName(name, context.getClassLoader()));
+  static void customize(ApplicationContext context, Properties managerProperties) {
+    apply(context, MovedType.JCACHE_PROPERTIES_CUSTOMIZER, managerProperties);
+  }
+
+  private static void apply(ApplicationContext context, MovedType customizer, Object target) {
+    customizer.find(context.getClassLoader()).ifPresent(type -> apply(context, type, target));
   }
 
   private static <C> void apply(ApplicationContext context, Class<C> type, Object target) {
-    Method customize = type.getMethods()[0]; // Both are functional interfaces.
+    Method customize = type.getMethods()[0]; // Each is a functional interface.
     // LambdaSafe passes over a customizer that was written for another type of manager.
     LambdaSafe.callbacks(type, context.getBeanProvider(type).orderedStream().toList(), target)
         .invoke(customizer -> ReflectionUtils.invokeMethod(customize, customizer, target));

@@ -7,14 +7,12 @@ import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.cache.CacheMeterBinder;
-import io.redcache.RedCache;
 import io.redcache.RedCacheStatistics;
 import java.util.List;
 import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
 
 /** One cache's meters: Micrometer's standard ones with the tags that Boot adds, and RedCache's. */
-final class CacheMeters extends CacheMeterBinder<RedCache<?, ?>> {
+final class CacheMeters extends CacheMeterBinder<MeteredCache> {
   private record Counter(String name, String meaning, ToLongFunction<RedCacheStatistics> value) {}
 
   private static final List<Counter> COUNTERS =
@@ -92,19 +90,38 @@ final class CacheMeters extends CacheMeterBinder<RedCache<?, ?>> {
           new Counter(
               "redcache.unreadable.entries",
               "Cluster entries that could not be decoded",
-              RedCacheStatistics::getUnreadableEntries));
+              RedCacheStatistics::getUnreadableEntries),
+          new Counter(
+              "redcache.dropped.puts",
+              "Puts that a write or removal had overtaken",
+              RedCacheStatistics::getDroppedPuts),
+          new Counter(
+              "redcache.delayed.loads",
+              "Loads that waited for their turn",
+              RedCacheStatistics::getDelayedLoads),
+          new Counter(
+              "redcache.unstored.loads",
+              "Loaded values that could not be stored",
+              RedCacheStatistics::getUnstoredLoads),
+          new Counter(
+              "redcache.outages",
+              "Times that the cache carried on without its store",
+              RedCacheStatistics::getOutages),
+          new Counter(
+              "redcache.recoveries",
+              "Times that the cache went back to its store",
+              RedCacheStatistics::getRecoveries));
 
-  private final RedCache<?, ?> cache;
+  private final MeteredCache cache;
 
-  CacheMeters(RedCache<?, ?> cache) {
-    super(
-        cache, cache.getName(), Tags.of("cache.manager", "cacheManager", "name", cache.getName()));
+  CacheMeters(MeteredCache cache) {
+    super(cache, cache.name(), Tags.of("cache.manager", "cacheManager", "name", cache.name()));
     this.cache = cache;
   }
 
   @Override
-  protected @Nullable Long size() {
-    return cache.isClosed() ? null : cache.estimatedSize();
+  protected Long size() {
+    return cache.size();
   }
 
   @Override

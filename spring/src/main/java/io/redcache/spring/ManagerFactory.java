@@ -39,12 +39,12 @@ final class ManagerFactory {
     return environment.getProperty("spring.cache.jcache.provider", "").strip();
   }
 
-  CacheManager open() throws IOException {
+  CacheManager open() {
     CachingProvider local = new RedCachingProvider();
     String location = context.getEnvironment().getProperty("spring.cache.jcache.config", "");
-    URI uri =
-        location.isBlank() ? local.getDefaultURI() : context.getResource(location.strip()).getURI();
+    URI uri = location.isBlank() ? local.getDefaultURI() : uriOf(location.strip());
     Properties properties = EnvironmentSettings.read(context.getEnvironment());
+    BootCustomizers.customize(context, properties);
     Properties everySource = Settings.load(uri, classLoader, properties).storeProperties();
     boolean clustered = chooseCluster(uri, everySource, properties);
 
@@ -93,6 +93,14 @@ final class ManagerFactory {
             context.getBeanProvider(load("com.hazelcast.core.HazelcastInstance")).getIfAvailable());
     instance.ifPresent(hazelcast -> properties.put("hazelcast.instance.itself", hazelcast));
     return instance.isPresent() || !named.isEmpty();
+  }
+
+  private URI uriOf(String location) {
+    try {
+      return context.getResource(location).getURI();
+    } catch (IOException e) {
+      throw new CacheException("spring.cache.jcache.config: cannot find " + location, e);
+    }
   }
 
   private static void fillIn(String key, String value, Properties chosen, Properties target) {

@@ -1,10 +1,7 @@
 package io.redcache.spring;
 
-import io.micrometer.core.instrument.MeterRegistry;
-import java.io.IOException;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
@@ -13,7 +10,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
+import org.springframework.context.annotation.Import;
 
 /**
  * Puts RedCache behind Spring's caching annotations and Hibernate's second-level cache.
@@ -29,6 +26,7 @@ import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
     })
 @ConditionalOnMissingBean(value = CacheManager.class, name = "cacheResolver")
 @Conditional(NoOtherCacheChosen.class)
+@Import(MonitoringConfiguration.class)
 public final class RedCacheAutoConfiguration {
   RedCacheAutoConfiguration() {}
 
@@ -36,8 +34,7 @@ public final class RedCacheAutoConfiguration {
   @ConditionalOnMissingBean
   javax.cache.CacheManager jCacheCacheManager(
       ObjectProvider<javax.cache.configuration.Configuration<?, ?>> template,
-      ConfigurableApplicationContext context)
-      throws IOException {
+      ConfigurableApplicationContext context) {
     javax.cache.CacheManager manager = new ManagerFactory(context).open();
     try {
       BootCustomizers.customize(context, manager, CacheTemplate.of(template));
@@ -62,26 +59,4 @@ public final class RedCacheAutoConfiguration {
   @ConditionalOnMissingBean(CacheAspectSupport.class)
   @EnableCaching
   static class Annotations {}
-
-  @Configuration(proxyBeanMethods = false)
-  @ConditionalOnClass(MeterRegistry.class)
-  static class Metrics {
-    @Bean
-    MeterPublisher redCacheMeterPublisher(SpringCacheManager cacheManager) {
-      return new MeterPublisher(cacheManager);
-    }
-  }
-
-  @Configuration(proxyBeanMethods = false)
-  @ConditionalOnClass(
-      value = AbstractEntityManagerFactoryBean.class,
-      name = "org.hibernate.cache.jcache.ConfigSettings")
-  static class Hibernate {
-    private Hibernate() {}
-
-    @Bean
-    static HibernateLink redCacheHibernateLink(ObjectProvider<SpringCacheManager> cacheManager) {
-      return new HibernateLink(cacheManager);
-    }
-  }
 }

@@ -1,6 +1,7 @@
 package io.redcache.spring;
 
 import io.redcache.RedCacheConfiguration;
+import java.util.concurrent.locks.LockSupport;
 import javax.cache.Cache;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
@@ -10,6 +11,7 @@ import org.springframework.cache.CacheManager;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
 
 /** Starts real Boot applications. */
 final class Applications {
@@ -40,5 +42,17 @@ final class Applications {
       ApplicationContext context, String cacheName) {
     Object cache = context.getBean(CacheManager.class).getCache(cacheName).getNativeCache();
     return ((Cache<Object, Object>) cache).getConfiguration(RedCacheConfiguration.class);
+  }
+
+  /** Calls a bean of Actuator's, whose classes moved between Boot 3 and Boot 4. */
+  static Object ask(ApplicationContext context, String bean, String expression) {
+    return new SpelExpressionParser().parseExpression(expression).getValue(context.getBean(bean));
+  }
+
+  /** Hibernate orders transactions by the wall clock, in milliseconds. */
+  static void awaitLaterTimestamp() {
+    for (long now = System.currentTimeMillis(); System.currentTimeMillis() == now; ) {
+      LockSupport.parkNanos(100_000);
+    }
   }
 }

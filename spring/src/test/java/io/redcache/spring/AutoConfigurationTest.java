@@ -13,6 +13,7 @@ import io.redcache.RedCachingProvider;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.function.Consumer;
 import javax.cache.Cache;
 import org.junit.jupiter.api.Test;
@@ -148,6 +149,27 @@ class AutoConfigurationTest {
       assertThat(configuration(context, "products").getTimeToLive()).contains(ofMinutes(1));
       assertThat(context.getBean(CacheManager.class).getCache("products"))
           .isInstanceOf(TransactionAwareCacheDecorator.class);
+    }
+  }
+
+  @Test
+  void aPropertiesCustomizerRanksBelowTheEnvironment() {
+    Consumer<Properties> customizer =
+        properties -> {
+          properties.setProperty("redcache.defaults.ttl", "1m");
+          properties.setProperty("redcache.defaults.max-size", "5");
+          properties.setProperty("redcache.defaults.store-by-value", "true");
+        };
+
+    try (var context =
+        starterWith()
+            .initializers(
+                (GenericApplicationContext beans) ->
+                    register(beans, bootType("JCachePropertiesCustomizer"), customizer))
+            .run("--redcache.defaults.max-size=7")) {
+      assertThat(configuration(context, "a").getTimeToLive()).contains(ofMinutes(1));
+      assertThat(configuration(context, "a").getMaximumSize()).hasValue(7);
+      assertThat(configuration(context, "a").isStoreByValue()).isTrue();
     }
   }
 

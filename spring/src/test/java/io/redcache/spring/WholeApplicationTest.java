@@ -12,10 +12,12 @@ import io.redcache.RedCacheStatistics;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.cache.Cache;
+import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.annotations.CacheConcurrencyStrategy;
 import org.junit.jupiter.api.AfterAll;
@@ -54,6 +56,15 @@ class WholeApplicationTest {
     @Id String code = "NZ";
   }
 
+  @Entity(name = "Photo")
+  @SuppressWarnings("JavaUtilDate") // It is mutable, which is the point.
+  static class Photo {
+    @Id long id = 1;
+    byte[] pixels = {1};
+    String[] labels = {"old"};
+    Date taken = new Date(1_000);
+  }
+
   record Product(long id) {}
 
   static class Products {
@@ -83,7 +94,8 @@ class WholeApplicationTest {
         Applications.application(Shop.class, Catalog.class)
             .run(
                 "--spring.config.name=shop,hibernate",
-                "--management.endpoints.web.exposure.include=metrics");
+                "--management.health.redis.enabled=false",
+                "--management.endpoints.web.exposure.include=metrics,health");
   }
 
   @AfterAll
@@ -152,6 +164,46 @@ class WholeApplicationTest {
     assertThat(
             Applications.configuration(context, "default-update-timestamps-region").getTimeToLive())
         .isEmpty();
+  }
+
+  @Test
+  @SuppressWarnings("JavaUtilDate")
+  void anEditThatIsRolledBackNeverReachesACachedQuery() {
+    SessionFactory sessions =
+        context.getBean(EntityManagerFactory.class).unwrap(SessionFactory.class);
+    sessions.inTransaction(session -> session.persist(new Photo()));
+    sessions.getCache().evictQueryRegions();
+    Applications.awaitLaterTimestamp();
+
+    // The first round edits what was just cached, and later ones what came from the cache.
+    for (int round = 0; round < 3; round++) {
+      try (Session session = sessions.openSession()) {
+        session.beginTransaction();
+        Photo photo =
+            session
+                .createQuery("from Photo", Photo.class)
+                .setCacheable(true)
+                .setCacheRegion("photos")
+                .getSingleResult();
+        assertThat(photo.pixels).containsExactly(1);
+        assertThat(photo.labels).containsExactly("old");
+        assertThat(photo.taken).hasTime(1_000);
+        photo.pixels[0] = 2;
+        photo.labels[0] = "edited";
+        photo.taken.setTime(2_000);
+        session.getTransaction().rollback();
+      }
+    }
+
+    assertThat(Applications.configuration(context, "photos").isStoreByValue()).isFalse();
+    assertThat(actuator("cache.gets", "cache:photos", "result:hit")).isEqualTo(2);
+  }
+
+  @Test
+  void healthNamesTheStore() {
+    assertThat(Applications.ask(context, "healthEndpoint", "healthForPath('redcache').details"))
+        .isEqualTo(Map.of("store", "local", "reachable", true));
+    assertThat(Applications.ask(context, "healthEndpoint", "health().status.code")).isEqualTo("UP");
   }
 
   @Test

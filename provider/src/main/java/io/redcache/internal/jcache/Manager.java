@@ -1,5 +1,6 @@
 package io.redcache.internal.jcache;
 
+import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.context.Unwrap;
@@ -8,6 +9,7 @@ import io.redcache.internal.settings.Settings;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.store.StoreFactory;
+import io.redcache.internal.store.StoreStatus;
 import io.redcache.internal.time.Background;
 import java.lang.System.Logger.Level;
 import java.net.URI;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
@@ -201,6 +204,16 @@ public final class Manager implements CacheManager {
   @Override
   public <T> T unwrap(Class<T> type) {
     return Unwrap.as(type, this);
+  }
+
+  /** Answers at once, even in an outage. */
+  public StoreStatus status() {
+    return stores.status();
+  }
+
+  /** Returns the caches by name, without creating those that are only declared. */
+  public List<RedCache<?, ?>> openCaches() {
+    return List.copyOf(new TreeMap<>(caches).values());
   }
 
   void forget(CacheFacade<?, ?> cache) {

@@ -58,8 +58,8 @@ final class LocalStore<K, V> implements Store<K, V> {
     upkeep.limit(configuration.getMaximumSize().orElse(0), table);
     writes = new Writes<>(table, locks, upkeep, this::newNode, statistics);
     leases = new LocalLeases<>(table, locks, upkeep, this::newNode);
-    keys = configuration.isStoreByValue() ? ByValue.forKeys(name) : new ByReference<>();
-    values = configuration.isStoreByValue() ? ByValue.forValues(name) : new ByReference<>();
+    keys = configuration.isStoreByValue() ? ByValue.forKeys(name) : new ByReference<>(name);
+    values = configuration.isStoreByValue() ? ByValue.forValues(name) : new ByReference<>(name);
   }
 
   @Override

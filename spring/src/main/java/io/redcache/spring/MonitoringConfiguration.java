@@ -1,0 +1,32 @@
+package io.redcache.spring;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import javax.cache.CacheManager;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+
+/** What shows an operator the caches. Each part needs only its own library. */
+@Configuration(proxyBeanMethods = false)
+class MonitoringConfiguration {
+  /** Static, and given no bean, because Spring creates a factory early to learn its type. */
+  @Bean
+  @Conditional(HealthWanted.class)
+  static HealthIndicatorFactory<?> redcacheHealthIndicator(
+      ObjectProvider<CacheManager> manager, ConfigurableApplicationContext context) {
+    return new HealthIndicatorFactory<>(
+        MovedType.HEALTH_INDICATOR.find(context.getClassLoader()).orElseThrow(), manager);
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(MeterRegistry.class)
+  static class Metrics {
+    @Bean
+    MeterPublisher redCacheMeterPublisher(SpringCacheManager cacheManager) {
+      return new MeterPublisher(cacheManager);
+    }
+  }
+}
