@@ -12,9 +12,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.redcache.EntryPolicy;
 import io.redcache.EntrySettings;
+import io.redcache.OutageMode;
+import io.redcache.Protection;
 import io.redcache.RandomSource;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.TimeSource;
+import io.redcache.Weigher;
 import io.redcache.testing.Caches;
 import io.redcache.testing.Policy;
 import java.io.ByteArrayInputStream;
@@ -73,6 +76,11 @@ class ConfigurationTest {
   static List<Setting> settings() {
     return List.of(
         new Setting("refreshMode", BUSY_LOCK),
+        new Setting("protection", Protection.FULL),
+        new Setting("onOutage", OutageMode.FAIL),
+        new Setting("idleTimeout", SECOND, NEGATIVE, Duration.ZERO, ofNanos(999_999)),
+        new Setting("maximumBytes", 1L, 0L, -1L),
+        new Setting("maxConcurrentLoads", 1, 0, -1),
         new Setting("timeToLive", SECOND, NEGATIVE, ofNanos(999_999)),
         new Setting("dropThreshold", 1.0, -0.01, 1.01, Double.NaN),
         new Setting("maxStale", Duration.ZERO, NEGATIVE),
@@ -149,6 +157,7 @@ class ConfigurationTest {
     List<Method> inherited =
         Stream.of(RedCacheConfiguration.class.getMethods())
             .filter(method -> method.getName().matches("(set|add|remove).*") && !method.isBridge())
+            .filter(method -> !method.getName().equals("setMaximumWeight"))
             .filter(method -> settings().stream().noneMatch(it -> it.method("set").equals(method)))
             .toList();
 
@@ -167,6 +176,38 @@ class ConfigurationTest {
       assertThatThrownBy(() -> setting.set(readOnly, setting.good()))
           .isInstanceOf(UnsupportedOperationException.class);
     }
+  }
+
+  @Test
+  void aWeightLimitIsSetWithItsWeigherOrNotAtAll() {
+    var configuration = new RedCacheConfiguration<String, String>();
+    Weigher<Object, String> weigher = (key, value) -> value.length();
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> configuration.setMaximumWeight(0, weigher))
+        .withMessageContaining("maximumWeight");
+    assertThatThrownBy(() -> configuration.readOnlyCopy().setMaximumWeight(5, weigher))
+        .isInstanceOf(UnsupportedOperationException.class);
+    assertThat(configuration).isEqualTo(new RedCacheConfiguration<>());
+
+    var copy = new RedCacheConfiguration<>(configuration.setMaximumWeight(5, weigher));
+    assertThat(copy.getMaximumWeight()).hasValue(5);
+    assertThat(copy.getWeigher()).containsSame(weigher);
+  }
+
+  @Test
+  void anIdleTimeoutAndALifetimeCombineUntilAPolicyReplacesBoth() {
+    var configuration =
+        new RedCacheConfiguration<>().setIdleTimeout(SECOND).setTimeToLive(ofSeconds(5));
+    assertThat(configuration)
+        .isEqualTo(
+            new RedCacheConfiguration<>().setTimeToLive(ofSeconds(5)).setIdleTimeout(SECOND));
+    assertThat(configuration.getExpiryPolicyFactory().create().getExpiryForAccess())
+        .isEqualTo(Policy.seconds(1));
+
+    configuration.setExpiryPolicyFactory(EternalExpiryPolicy.factoryOf());
+
+    assertThat(configuration).isEqualTo(new RedCacheConfiguration<>());
   }
 
   @Test

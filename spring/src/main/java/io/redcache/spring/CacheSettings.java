@@ -1,5 +1,7 @@
 package io.redcache.spring;
 
+import io.redcache.OutageMode;
+import io.redcache.Protection;
 import io.redcache.RefreshMode;
 import java.time.Duration;
 
@@ -8,12 +10,15 @@ import java.time.Duration;
  * describe the keys below a map's key, so they complete them from the type of the map's values.
  */
 record CacheSettings(
-    RefreshMode mode,
+    Protection protection,
     Duration ttl,
+    Duration idleTimeout,
+    RefreshMode mode,
     String threshold,
     Duration maxStale,
     Duration leaseTimeout,
     Long maxSize,
+    String maxBytes,
     Duration staleOnError,
     Boolean backgroundRefresh,
     Duration softTimeout,
@@ -21,6 +26,8 @@ record CacheSettings(
     Duration coldKeyWait,
     String lifetimeJitter,
     Integer maxConcurrentRefreshes,
+    Integer maxConcurrentLoads,
     Duration negativeTtl,
+    OutageMode onOutage,
     Boolean statistics,
     Boolean storeByValue) {}

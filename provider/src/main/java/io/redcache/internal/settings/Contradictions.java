@@ -3,6 +3,7 @@ package io.redcache.internal.settings;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RefreshMode;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -25,31 +26,59 @@ public final class Contradictions {
   /** {@return the first contradiction, as a sentence} */
   static Optional<String> find(RedCacheConfiguration<?, ?> configuration) {
     return refreshingWhileOff(configuration)
+        .or(() -> inexactWhileIdle(configuration))
+        .or(() -> severalLimits(configuration))
         .or(() -> thresholdWhileAdaptive(configuration))
         .or(() -> staleBoundsReversed(configuration))
         .or(() -> timeoutsReversed(configuration));
   }
 
   private static Optional<String> refreshingWhileOff(RedCacheConfiguration<?, ?> configuration) {
-    if (configuration.getRefreshMode() != RefreshMode.OFF) {
-      return Optional.empty();
-    }
-    return Stream.of(
-            positive(configuration.getMaxStale()).map(unused -> "maxStale"),
-            positive(configuration.getStaleOnError()).map(unused -> "staleOnError"),
-            Optional.of("backgroundRefresh").filter(unused -> configuration.isBackgroundRefresh()),
-            configuration.getSoftTimeout().map(unused -> "softTimeout"),
-            Optional.of("maxConcurrentRefreshes")
-                .filter(unused -> configuration.getMaxConcurrentRefreshes().isPresent()))
-        .flatMap(Optional::stream)
-        .findFirst()
+    return refreshSetting(configuration)
+        .filter(unused -> configuration.getRefreshMode() == RefreshMode.OFF)
         .map(
             setting ->
-                "refreshMode OFF never refreshes early or serves stale, so it contradicts "
-                    + setting
-                    + ". Choose another mode, or leave "
-                    + setting
-                    + " unset.");
+                "refreshMode OFF never refreshes early or serves stale, so it contradicts %s. Choose another mode, or leave %s unset."
+                    .formatted(setting, setting));
+  }
+
+  private static Optional<String> inexactWhileIdle(RedCacheConfiguration<?, ?> configuration) {
+    return refreshSetting(configuration)
+        .or(() -> nameIf(configuration.getLifetimeJitter() > 0, "lifetimeJitter"))
+        .filter(unused -> configuration.getIdleTimeout().isPresent())
+        .map(
+            setting ->
+                "an entry with an idleTimeout never ends early, is never stale and is never refreshed, so that contradicts %s. Leave one of them unset."
+                    .formatted(setting));
+  }
+
+  /** The first setting that acts only on refreshes. */
+  private static Optional<String> refreshSetting(RedCacheConfiguration<?, ?> configuration) {
+    return nameIf(positive(configuration.getMaxStale()).isPresent(), "maxStale")
+        .or(() -> nameIf(positive(configuration.getStaleOnError()).isPresent(), "staleOnError"))
+        .or(() -> nameIf(configuration.isBackgroundRefresh(), "backgroundRefresh"))
+        .or(() -> nameIf(configuration.getSoftTimeout().isPresent(), "softTimeout"))
+        .or(
+            () ->
+                nameIf(
+                    configuration.getMaxConcurrentRefreshes().isPresent(),
+                    "maxConcurrentRefreshes"));
+  }
+
+  private static Optional<String> severalLimits(RedCacheConfiguration<?, ?> configuration) {
+    List<String> limits =
+        Stream.of(
+                nameIf(configuration.getMaximumSize().isPresent(), "maximumSize"),
+                nameIf(configuration.getMaximumBytes().isPresent(), "maximumBytes"),
+                nameIf(configuration.getMaximumWeight().isPresent(), "maximumWeight"))
+            .flatMap(Optional::stream)
+            .toList();
+    return limits.size() > 1
+        ? Optional.of(
+            "a cache has one size limit, but this has "
+                + String.join(" and ", limits)
+                + ". Keep one of them.")
+        : Optional.empty();
   }
 
   private static Optional<String> thresholdWhileAdaptive(
@@ -96,5 +125,9 @@ public final class Contradictions {
 
   private static Optional<Duration> positive(Optional<Duration> duration) {
     return duration.filter(value -> !value.isZero());
+  }
+
+  private static Optional<String> nameIf(boolean isSet, String setting) {
+    return isSet ? Optional.of(setting) : Optional.empty();
   }
 }

@@ -35,10 +35,7 @@ public final class Implied {
 
   /** Whether a threshold was set, even if to its default. */
   public static boolean hasThreshold(RedCacheConfiguration<?, ?> configuration) {
-    // A threshold that was set is not filled in by another.
-    double threshold = configuration.getDropThreshold();
-    var other = new RedCacheConfiguration<>().setDropThreshold(threshold == 1 ? 0 : 1);
-    return configuration.withDefaults(other).getDropThreshold() == threshold;
+    return CacheKey.THRESHOLD.chosenIn(configuration).isPresent();
   }
 
   private static boolean hasIdleTimeout(RedCacheConfiguration<?, ?> configuration) {

@@ -1,19 +1,20 @@
 package io.redcache.internal.settings;
 
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The shape of keys, and the nearest right key to a wrong one. */
 final class Keys {
   static final String PREFIX = "redcache.";
   static final String DEFAULTS = PREFIX + "defaults.";
   static final String CACHES = PREFIX + "caches.";
+
+  private static final String REDIS = PREFIX + "redis.";
 
   /** Bounds the cost of comparing spellings, and the length of messages. */
   private static final int MAX_SHOWN = 200;
@@ -34,20 +35,28 @@ final class Keys {
         || (section.lookingAt() && distance(section.group(1), "redcache") <= 1);
   }
 
-  static boolean isClusterKey(String key) {
-    return Arrays.stream(ClusterKey.values()).anyMatch(known -> known.key().equals(key));
+  /** What to do about a key that is not known. */
+  static String advice(String wrong, KnownKeys known) {
+    if (wrong.startsWith(REDIS)
+        && known.managerKeyNames().stream().noneMatch(key -> key.startsWith(REDIS))) {
+      return "it needs the dependency io.redcache:redcache-redis";
+    }
+    return "did you mean %s? The settings of a cache are %s. A shared store's keys need its module on the class path"
+        .formatted(nearest(wrong, known), String.join(", ", known.cacheKeyNames()));
   }
 
-  static String nearest(String wrong) {
+  private static String nearest(String wrong, KnownKeys known) {
     String key = shorten(wrong);
     List<String> parts = List.of(key.split("\\.", -1));
     String section = parts.get(1);
-    String clusterKey = closest(key, Arrays.stream(ClusterKey.values()).map(ClusterKey::key));
-    if (isSlipFor(section, "cluster") || isSlipFor(key, clusterKey)) {
-      return clusterKey;
+    String managerKey = closest(key, known.managerKeyNames());
+    if (isSlipFor(key, managerKey)
+        || managerKey.startsWith(PREFIX + section + ".")
+        || isSlipFor(section, "cluster")) {
+      return managerKey;
     }
     String last = parts.get(parts.size() - 1);
-    String setting = nearestSetting(last);
+    String setting = nearestSetting(last, known);
     boolean caches = isSlipFor(section, "caches");
     int nameStart = caches || isSlipFor(section, "defaults") ? 2 : 1;
     if (nameStart < parts.size() - 1) {
@@ -61,20 +70,39 @@ final class Keys {
     return text.length() <= MAX_SHOWN ? text : text.substring(0, MAX_SHOWN) + "...";
   }
 
-  private static String nearestSetting(String word) {
-    // The setters' names are the likeliest wrong keys, and some are not close in spelling.
+  private static String nearestSetting(String word, KnownKeys known) {
+    // Our setters' names and other caches' keys are the likeliest, and are not close in spelling.
     return switch (word.toLowerCase(Locale.ROOT).replaceAll("[-_]", "")) {
-      case "timetolive", "expireafterwrite", "lifetime" -> CacheKey.TTL.word();
+      case "timetolive",
+          "timetoliveseconds",
+          "expireafterwrite",
+          "lifetime",
+          "expiry",
+          "expiration" ->
+          CacheKey.TTL.word();
+      case "tti",
+          "timetoidle",
+          "timetoidleseconds",
+          "expireafteraccess",
+          "maxidle",
+          "maxidletime",
+          "maxidleseconds",
+          "idle" ->
+          CacheKey.IDLE_TIMEOUT.word();
+      case "size", "maximumsize", "heap", "maxentries", "maxentrieslocalheap" ->
+          CacheKey.MAX_SIZE.word();
+      case "maximumweight", "maxweight", "maxbyteslocalheap" -> CacheKey.MAX_BYTES.word();
+      case "refreshafterwrite" -> CacheKey.THRESHOLD.word();
+      case "recordstats", "enablestatistics" -> CacheKey.STATISTICS.word();
       case "negativetimetolive" -> CacheKey.NEGATIVE_TTL.word();
       case "refreshmode" -> CacheKey.MODE.word();
       case "jitter" -> CacheKey.LIFETIME_JITTER.word();
-      case "size" -> CacheKey.MAX_SIZE.word();
-      default -> closest(word, Arrays.stream(CacheKey.values()).map(CacheKey::word));
+      default -> closest(word, known.cacheKeyNames());
     };
   }
 
-  private static String closest(String word, Stream<String> candidates) {
-    return candidates.min(Comparator.comparingInt(right -> distance(word, right))).orElseThrow();
+  private static String closest(String word, List<String> candidates) {
+    return Collections.min(candidates, Comparator.comparingInt(right -> distance(word, right)));
   }
 
   private static boolean isSlipFor(String typed, String right) {

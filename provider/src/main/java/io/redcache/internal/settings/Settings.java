@@ -4,10 +4,7 @@ import io.redcache.RedCacheConfiguration;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -59,18 +56,19 @@ public final class Settings {
    * @throws CacheException naming the source, the key and what is accepted
    */
   public static Settings load(URI uri, ClassLoader classLoader, Properties properties) {
+    KnownKeys known = KnownKeys.on(classLoader);
     List<Source> sources = new ArrayList<>();
     if (properties.get(HOST_SOURCES) instanceof HostSources host) {
       sources.addAll(host.strongestFirst());
     } else {
-      sources.add(new Source("System properties", System.getProperties()));
+      sources.add(new Source("System properties", System.getProperties(), known));
     }
-    sources.add(new Source("The cache manager's properties", properties));
+    sources.add(new Source("The cache manager's properties", properties, known));
     if (ManagerUri.isFile(uri) && !ManagerUri.isHazelcastFile(uri)) {
-      sources.add(file(uri, classLoader));
+      sources.add(file(uri, classLoader, known));
     }
     if (classLoader.getResource(CLASS_PATH_FILE) != null) {
-      sources.add(file(URI.create("classpath:" + CLASS_PATH_FILE), classLoader));
+      sources.add(file(URI.create("classpath:" + CLASS_PATH_FILE), classLoader, known));
     }
     return new Settings(sources, properties);
   }
@@ -98,37 +96,10 @@ public final class Settings {
    */
   public <K, V> RedCacheConfiguration<K, V> applyTo(
       String name, RedCacheConfiguration<K, V> fromCode) {
-    Set<CacheKey> open = EnumSet.allOf(CacheKey.class);
-    if (TimestampsRegion.isNamed(name)) {
-      TimestampsRegion.check(name, fromCode);
-      open.removeIf(key -> !TimestampsRegion.accepts(key));
-    }
-    RedCacheConfiguration<K, V> merged = new RedCacheConfiguration<>(fromCode);
-    for (Source source : strongestFirst) {
-      for (var choice : take(source.settingsOf(name), open).values()) {
-        merged = merged.withDefaults(choice);
-      }
-    }
-    for (Source source : strongestFirst) {
-      RedCacheConfiguration<K, V> stronger = merged;
-      for (var choice : take(source.defaults(), open).values()) {
-        if (Contradictions.find(stronger.withDefaults(choice)).isEmpty()) {
-          merged = merged.withDefaults(choice);
-        }
-      }
-    }
-    return merged;
+    return new Resolution<>(name, fromCode, strongestFirst).configuration();
   }
 
-  /** Keeps the choices whose setting is still open, and closes those settings. */
-  private static <T> Map<CacheKey, T> take(Map<CacheKey, T> choices, Set<CacheKey> open) {
-    Map<CacheKey, T> taken = new EnumMap<>(choices);
-    taken.keySet().retainAll(open);
-    open.removeAll(taken.keySet());
-    return taken;
-  }
-
-  private static Source file(URI uri, ClassLoader classLoader) {
-    return new Source(uri.toString(), SettingsFile.read(uri, classLoader));
+  private static Source file(URI uri, ClassLoader classLoader, KnownKeys known) {
+    return new Source(uri.toString(), SettingsFile.read(uri, classLoader), known);
   }
 }

@@ -1,23 +1,28 @@
 package io.redcache.internal.settings;
 
-import static java.util.stream.Collectors.joining;
-
-import io.redcache.RedCacheConfiguration;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /** The settings of one file or one set of properties, all checked when it is made. */
 public final class Source {
   private final String name;
+  private final KnownKeys known;
+
+  /** Answers for the keys that could not be listed. */
+  private final Function<String, @Nullable String> unlisted;
+
   private final Map<String, Object> ourKeys = new TreeMap<>();
-  private final Map<CacheKey, String> defaults = new EnumMap<>(CacheKey.class);
-  private final Map<String, Map<CacheKey, String>> caches = new TreeMap<>();
+  private final Map<CacheKey, Choice> defaults = new EnumMap<>(CacheKey.class);
+  private final Map<String, Map<CacheKey, Choice>> caches = new TreeMap<>();
 
   /**
    * Parses the {@code redcache.} keys, and ignores the others.
@@ -25,8 +30,18 @@ public final class Source {
    * @param name where the properties came from, for messages
    * @throws CacheException naming the source, the first wrong key and what is accepted
    */
-  public Source(String name, Properties properties) {
+  public Source(String name, Properties properties, KnownKeys known) {
+    this(name, properties, known, key -> null);
+  }
+
+  private Source(
+      String name,
+      Properties properties,
+      KnownKeys known,
+      Function<String, @Nullable String> unlisted) {
     this.name = name;
+    this.unlisted = unlisted;
+    this.known = known;
     flatten(properties)
         .forEach(
             (key, value) -> {
@@ -35,6 +50,32 @@ public final class Source {
               }
             });
     ourKeys.forEach((key, value) -> add(key, value.toString()));
+  }
+
+  /** As the other constructor, with the keys of the modules beside the provider. */
+  public Source(String name, Properties properties) {
+    this(name, properties, KnownKeys.on(Source.class.getClassLoader()));
+  }
+
+  /**
+   * A source that cannot list its keys. It is asked now for the defaults and the manager's keys,
+   * and for a cache's own keys when that cache is created, so it declares no cache.
+   */
+  public static Source lookingUp(
+      String name, Function<String, @Nullable String> values, KnownKeys known) {
+    Stream<String> defaults = known.cacheKeyNames().stream().map(word -> Keys.DEFAULTS + word);
+    return new Source(
+        name,
+        ask(values, Stream.concat(defaults, known.managerKeyNames().stream())),
+        known,
+        values);
+  }
+
+  private static Properties ask(Function<String, @Nullable String> values, Stream<String> keys) {
+    Properties found = new Properties();
+    keys.forEach(
+        key -> Optional.ofNullable(values.apply(key)).ifPresent(value -> found.put(key, value)));
+    return found;
   }
 
   /** Copies both the chain of defaults and values that are not strings; no one method does. */
@@ -60,62 +101,59 @@ public final class Source {
     return caches.keySet();
   }
 
-  Map<CacheKey, RedCacheConfiguration<Object, Object>> defaults() {
-    return parse(defaults);
+  Map<CacheKey, Choice> defaults() {
+    return Collections.unmodifiableMap(defaults);
   }
 
-  Map<CacheKey, RedCacheConfiguration<Object, Object>> settingsOf(String cacheName) {
-    return parse(caches.getOrDefault(cacheName, Map.of()));
-  }
-
-  private static Map<CacheKey, RedCacheConfiguration<Object, Object>> parse(
-      Map<CacheKey, String> texts) {
-    Map<CacheKey, RedCacheConfiguration<Object, Object>> parsed = new EnumMap<>(CacheKey.class);
-    texts.forEach((setting, text) -> parsed.put(setting, setting.parse(text)));
-    return parsed;
+  Map<CacheKey, Choice> settingsOf(String cacheName) {
+    Properties asked =
+        ask(
+            unlisted,
+            known.cacheKeyNames().stream().map(word -> Keys.CACHES + cacheName + "." + word));
+    for (String key : asked.stringPropertyNames()) {
+      if (CacheKey.named(key.substring(key.lastIndexOf('.') + 1)).isEmpty()) {
+        throw failure(
+            key, "a store reads this key at start-up; move it to a source that can list its keys");
+      }
+    }
+    Source holder = asked.isEmpty() ? this : new Source(name, asked, known);
+    return Collections.unmodifiableMap(holder.caches.getOrDefault(cacheName, Map.of()));
   }
 
   private void add(String key, String value) {
-    if (key.equals(ClusterKey.NEAR_CACHES.key()) && TimestampsRegion.isListed(value)) {
+    if (key.equals(TimestampsRegion.NEAR_CACHES) && TimestampsRegion.isListed(value)) {
       throw failure(key, TimestampsRegion.REASON + "; remove it, since a near cache can lag");
     }
-    if (Keys.isClusterKey(key)) {
+    if (known.isManagerKey(key)) {
       return;
     }
     int lastDot = key.lastIndexOf('.');
-    CacheKey setting = CacheKey.named(key.substring(lastDot + 1)).orElseThrow(() -> unknown(key));
-    if (key.equals(Keys.DEFAULTS + setting.word())) {
-      defaults.put(setting, checked(key, setting, value));
-    } else if (key.startsWith(Keys.CACHES) && lastDot > Keys.CACHES.length()) {
-      String cacheName = key.substring(Keys.CACHES.length(), lastDot);
-      if (TimestampsRegion.isNamed(cacheName) && !TimestampsRegion.accepts(setting)) {
-        throw failure(key, TimestampsRegion.REASON + "; remove this key");
-      }
-      caches
-          .computeIfAbsent(cacheName, unused -> new EnumMap<>(CacheKey.class))
-          .put(setting, checked(key, setting, value));
-    } else {
+    Key<?> setting = known.cacheKey(key.substring(lastDot + 1)).orElseThrow(() -> unknown(key));
+    boolean isDefault = key.equals(Keys.DEFAULTS + setting.name());
+    if (!isDefault && !(key.startsWith(Keys.CACHES) && lastDot > Keys.CACHES.length())) {
       throw unknown(key);
     }
-  }
-
-  private String checked(String key, CacheKey setting, String value) {
+    String cacheName = isDefault ? "" : key.substring(Keys.CACHES.length(), lastDot);
+    Map<CacheKey, Choice> choices =
+        isDefault
+            ? defaults
+            : caches.computeIfAbsent(cacheName, unused -> new EnumMap<>(CacheKey.class));
+    Optional<CacheKey> ours = CacheKey.named(setting.name());
     try {
-      setting.parse(value);
-      return value;
+      if (ours.isPresent()) {
+        ours.get().check(cacheName, value);
+        choices.put(ours.get(), new Choice(value, name + ": " + key));
+      } else {
+        // A store reads its own keys later, but a mistake in one is found now.
+        var unused = setting.type().parser().apply(value.strip());
+      }
     } catch (IllegalArgumentException e) {
-      String none = setting.acceptsNone() ? ", or none" : "";
-      throw failure(key, "cannot use '" + Keys.shorten(value) + "'; " + e.getMessage() + none);
+      throw failure(key, "cannot use '" + Keys.shorten(value) + "'; " + e.getMessage());
     }
   }
 
   private CacheException unknown(String key) {
-    return failure(
-        key,
-        "unknown key; did you mean "
-            + Keys.nearest(key)
-            + "? The settings of a cache are "
-            + Arrays.stream(CacheKey.values()).map(CacheKey::word).collect(joining(", ")));
+    return failure(key, "unknown key; " + Keys.advice(key, known));
   }
 
   private CacheException failure(String key, String problem) {

@@ -13,10 +13,12 @@ import javax.cache.expiry.EternalExpiryPolicy;
  * Hibernate's update-timestamps region. Hibernate reads a missing timestamp as "never updated", so
  * any miss on an entry of this cache lets a cached query return rows from before a commit.
  */
-final class TimestampsRegion {
+public final class TimestampsRegion {
   static final String REASON =
       "Hibernate's update-timestamps region must never lose an entry, or cached queries would"
           + " return old rows";
+
+  static final String NEAR_CACHES = "redcache.near-cache.caches";
 
   private static final List<String> NAMES =
       List.of(
@@ -28,7 +30,7 @@ final class TimestampsRegion {
   private TimestampsRegion() {}
 
   /** Matches the current and legacy names, with or without a region prefix. */
-  static boolean isNamed(String cacheName) {
+  public static boolean isNamed(String cacheName) {
     return NAMES.stream()
         .anyMatch(name -> cacheName.equals(name) || cacheName.endsWith("." + name));
   }
@@ -39,8 +41,15 @@ final class TimestampsRegion {
         .anyMatch(TimestampsRegion::isNamed);
   }
 
-  static boolean accepts(CacheKey key) {
+  static boolean takesDefault(CacheKey key) {
     return key == CacheKey.STATISTICS || key == CacheKey.STORE_BY_VALUE;
+  }
+
+  /** Whether a key may name the region. Full protection may, because it gives way there. */
+  static boolean accepts(CacheKey key, RedCacheConfiguration<?, ?> alone) {
+    return takesDefault(key)
+        || key == CacheKey.PROTECTION
+        || alone.getOnOutage().equals(Optional.of(OutageMode.FAIL));
   }
 
   static void check(String cacheName, RedCacheConfiguration<?, ?> fromCode) {
@@ -55,7 +64,7 @@ final class TimestampsRegion {
     }
     if (!eternal || bounded) {
       throw new IllegalArgumentException(
-          "Cache '" + cacheName + "': " + REASON + "; remove its expiry policy and maximumSize");
+          "Cache '" + cacheName + "': " + REASON + "; remove its expiry policy and size limit");
     }
   }
 }

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -149,6 +150,29 @@ public final class Values {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
+  /** Writes a duration in the largest unit that keeps it whole. */
+  static String written(Duration duration) {
+    if (duration.isZero()) {
+      return "0s";
+    }
+    BigDecimal nanos =
+        BigDecimal.valueOf(duration.getSeconds())
+            .movePointRight(9)
+            .add(BigDecimal.valueOf(duration.getNano()));
+    for (String name : List.of("d", "h", "m", "s")) {
+      BigDecimal[] parts =
+          nanos.divideAndRemainder(BigDecimal.valueOf(unit(name).getDuration().toNanos()));
+      if (parts[1].signum() == 0) {
+        return plain(parts[0]) + name;
+      }
+    }
+    return plain(nanos.movePointLeft(6)) + "ms";
+  }
+
+  static String percent(double share) {
+    return plain(BigDecimal.valueOf(share).movePointRight(2)) + "%";
+  }
+
   static boolean isNone(String text) {
     return spaced(text).equalsIgnoreCase("none");
   }
@@ -184,6 +208,10 @@ public final class Values {
       case "d", "day", "days" -> DAYS;
       default -> throw expected(A_DURATION);
     };
+  }
+
+  private static String plain(BigDecimal number) {
+    return number.stripTrailingZeros().toPlainString();
   }
 
   private static BigDecimal decimal(String digits) {

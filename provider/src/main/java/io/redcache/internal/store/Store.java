@@ -1,5 +1,6 @@
 package io.redcache.internal.store;
 
+import io.redcache.RedCacheConfiguration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -241,6 +242,17 @@ public interface Store<K, V> {
 
   /** Releases this node's resources. Entries in a shared store remain. */
   void close();
+
+  /**
+   * Takes the size limit of a changed configuration, and evicts down to it. If this throws, nothing
+   * has changed.
+   *
+   * @throws UnsupportedOperationException if the store cannot change its limit while it runs
+   */
+  default void resize(RedCacheConfiguration<K, V> next) {
+    throw new UnsupportedOperationException(
+        "a shared store's size limit belongs to its servers and cannot change while the cache runs; change it there, or create the cache again");
+  }
 
   private Map<K, Entry> each(Collection<? extends K> keys, Function<K, @Nullable Entry> read) {
     Map<K, Entry> entries = new HashMap<>();

@@ -63,6 +63,7 @@ class SettingsTest {
         Arrays.stream(RedCacheConfiguration.class.getMethods())
             .filter(method -> method.getName().startsWith("set"))
             .filter(method -> !inherited.contains(method.getName()))
+            .filter(method -> method.getParameterCount() == 1)
             .map(method -> method.getParameterTypes()[0])
             .filter(type -> type.isPrimitive() || type.isEnum() || type == Duration.class);
 

@@ -1,0 +1,4 @@
+package io.redcache.internal.settings;
+
+/** A setting's value as it was written, and where. */
+record Choice(String text, String origin) {}
