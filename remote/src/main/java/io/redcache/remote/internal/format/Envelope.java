@@ -4,6 +4,7 @@ import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lifetime;
 import io.redcache.internal.store.TagLog;
 import io.redcache.internal.store.Tags;
+import io.redcache.internal.time.Nanos;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -46,7 +47,9 @@ public record Envelope(
 
   private static final short MAGIC = 0x5243; // "RC"
   private static final byte VERSION = 1;
+  private static final int FLAGS_OFFSET = 3;
   private static final int TOKEN_OFFSET = 4;
+  private static final int START_OFFSET = 28;
   private static final int HAS_VALUE = 1;
   private static final int MISSED_EARLY = 2;
   private static final int WIDENED = 4;
@@ -84,6 +87,22 @@ public record Envelope(
         payload,
         tags,
         unknown);
+  }
+
+  public long expiresAt() {
+    return Nanos.plus(start, lifetime.length());
+  }
+
+  public long keptUntil() {
+    return toEntry().keptUntil();
+  }
+
+  /** A copy of a header, with the start and lifetime of an entry. */
+  public static byte[] retimed(byte[] header, Entry timed) {
+    ByteBuffer out = ByteBuffer.wrap(header.clone());
+    int flags = (header[FLAGS_OFFSET] & ~(MISSED_EARLY | WIDENED)) | flagsOf(timed.lifetime());
+    out.put(FLAGS_OFFSET, (byte) flags).position(START_OFFSET);
+    return putTimes(out, timed.start(), timed.lifetime()).array();
   }
 
   /** The entry for code that has no codec. Its value equals another with the same bytes. */
@@ -180,24 +199,31 @@ public record Envelope(
   private ByteBuffer putHeader(ByteBuffer out) {
     int flags =
         unknown.flags()
+            | flagsOf(lifetime)
             | (payload == null ? 0 : HAS_VALUE)
-            | (lifetime.missedEarly() ? MISSED_EARLY : 0)
-            | (lifetime.widened() ? WIDENED : 0)
             | (tags == null ? 0 : HAS_TAGS);
-    return out.putShort(MAGIC)
+    out.putShort(MAGIC)
         .put(VERSION)
         .put((byte) flags)
         .putLong(token)
         .putLong(writer)
-        .putLong(writtenAt)
-        .putLong(start)
+        .putLong(writtenAt);
+    return putTimes(out, start, lifetime)
+        .putLong(loadNanos)
+        .putInt(payload == null ? 0 : payload.length);
+  }
+
+  private static int flagsOf(Lifetime lifetime) {
+    return (lifetime.missedEarly() ? MISSED_EARLY : 0) | (lifetime.widened() ? WIDENED : 0);
+  }
+
+  private static ByteBuffer putTimes(ByteBuffer out, long start, Lifetime lifetime) {
+    return out.putLong(start)
         .putLong(lifetime.length())
         .putLong(lifetime.window())
         .putLong(lifetime.stale())
         .putLong(lifetime.reserve())
-        .putLong(lifetime.scale())
-        .putLong(loadNanos)
-        .putInt(payload == null ? 0 : payload.length);
+        .putLong(lifetime.scale());
   }
 
   /** Names are kept as their chars, since UTF-8 would merge those with half a surrogate pair. */

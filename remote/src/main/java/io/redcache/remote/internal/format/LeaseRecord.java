@@ -21,6 +21,13 @@ public record LeaseRecord(Lease lease, long basis, long aliveUntil) {
   /** By their stored codes. */
   private static final List<Holder> HOLDERS = List.of(Holder.CALLER, Holder.LOAD, Holder.BACKOFF);
 
+  /** The lease as another node takes it: a load whose JVM has fallen silent is only a caller. */
+  public Lease leaseAt(long realNow) {
+    return lease.holder() == Holder.LOAD && realNow > aliveUntil
+        ? new Lease(lease.id(), Holder.CALLER, lease.until(), lease.renews(), lease.failures())
+        : lease;
+  }
+
   /** The map's value. It is text because members that keep objects compare arrays by identity. */
   public String toText() {
     return HexFormat.of().formatHex(encode());

@@ -50,6 +50,11 @@ public record Change(
     return requires == Requires.LEASE || requires == Requires.LINE;
   }
 
+  /** The same change, over the write with a token and keeping nothing of it. */
+  public Change replacing(long token) {
+    return new Change(Requires.TOKEN, token, null, next, false, now, keptUntil);
+  }
+
   /** Whether a key meets the condition, given its lease that no write has ended. */
   public boolean accepts(byte @Nullable [] stored, @Nullable LeaseRecord lease) {
     return switch (requires) {

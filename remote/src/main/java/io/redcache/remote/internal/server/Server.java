@@ -12,6 +12,13 @@ public interface Server extends AutoCloseable {
   boolean isReachable();
 
   /**
+   * Makes one round trip.
+   *
+   * @throws StoreUnreachableException if there is no answer
+   */
+  void ping();
+
+  /**
    * Attaches to a cache, which other nodes may be using.
    *
    * @throws UnsupportedOperationException if the server cannot do what is asked

@@ -1,0 +1,106 @@
+package io.redcache.remote.internal.store;
+
+import static io.redcache.remote.internal.settings.RemoteKeys.NAMESPACE;
+import static io.redcache.remote.internal.settings.RemoteKeys.NEAR_CACHES;
+import static io.redcache.remote.internal.settings.RemoteKeys.NEAR_MAX_AGE;
+import static io.redcache.remote.internal.settings.RemoteKeys.NEAR_MAX_SIZE;
+
+import io.redcache.RedCacheConfiguration;
+import io.redcache.internal.settings.ManagerUri;
+import io.redcache.internal.statistics.Statistics;
+import io.redcache.internal.store.Store;
+import io.redcache.internal.store.StoreFactory;
+import io.redcache.internal.store.StoreStatus;
+import io.redcache.internal.time.Nanos;
+import io.redcache.remote.internal.codec.Codecs;
+import io.redcache.remote.internal.server.CacheSpec;
+import io.redcache.remote.internal.server.Server;
+import io.redcache.remote.internal.server.StoreClock;
+import java.net.URI;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/** Creates one manager's stores on a shared server. */
+public final class RemoteStoreFactory implements StoreFactory {
+
+  /** Each of these threads waits for one round trip at a time. */
+  private static final int STEP_THREADS = 32;
+
+  private static final int QUEUED_STEPS = 65_536;
+
+  private final String namespace;
+  private final List<String> nearCached;
+  private final NearCache.Limits nearLimits;
+  private final Server server;
+  private final ExecutorService asyncSteps;
+  private final RemoteStore.Shared shared;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  /** Checks the settings that all shared stores have, and only then connects. */
+  public RemoteStoreFactory(Context context, Supplier<Server> connect) {
+    Properties properties = context.properties();
+    URI uri = context.uri();
+    namespace =
+        NAMESPACE.find(properties).orElse(ManagerUri.isFile(uri) ? "default" : uri.toString());
+    nearCached = NEAR_CACHES.find(properties).orElse(List.of());
+    nearLimits =
+        new NearCache.Limits(NEAR_MAX_SIZE.get(properties), Nanos.of(NEAR_MAX_AGE.get(properties)));
+    Codecs codecs = new Codecs(properties, context.classLoader());
+    server = connect.get();
+    asyncSteps = context.background().newBoundedPool("step", STEP_THREADS, QUEUED_STEPS);
+    shared = new RemoteStore.Shared(server, codecs, context.background(), asyncSteps);
+  }
+
+  @Override
+  public <K, V> Store<K, V> create(
+      String cacheName, RedCacheConfiguration<K, V> configuration, Statistics statistics) {
+    requireSupported(cacheName, configuration);
+    StoreClock clock = new StoreClock(server::now, configuration.getTimeSource().orElse(null));
+    NearCache near =
+        nearCached.contains(cacheName)
+            ? new NearCache(nearLimits, clock::now, clock::steadyNow)
+            : null;
+    CacheSpec spec =
+        new CacheSpec(namespace, cacheName, configuration.getMaximumSize(), clock, statistics);
+    return new RemoteStore<>(shared, spec, configuration, near);
+  }
+
+  @Override
+  public void destroy(String cacheName) {
+    server.destroy(namespace, cacheName);
+  }
+
+  @Override
+  public StoreStatus status() {
+    return new StoreStatus(server.kind(), server.isReachable());
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      asyncSteps.shutdown();
+      server.close();
+    }
+  }
+
+  /** Refuses what no shared store can do. This does no I/O. */
+  public static void requireSupported(String cacheName, RedCacheConfiguration<?, ?> configuration) {
+    if (!configuration.isStoreByValue()) {
+      throw new UnsupportedOperationException(
+          "Cache '"
+              + cacheName
+              + "': a cluster cannot store by reference; remove setStoreByValue(false), or use the local provider");
+    }
+    if (configuration.getMaximumWeight().isPresent()
+        || configuration.getMaximumBytes().isPresent()) {
+      throw new UnsupportedOperationException(
+          "Cache '"
+              + cacheName
+              + "': a shared store cannot keep to setMaximumWeight or max-bytes; remove it, and use max-size on"
+              + " Hazelcast or the server's maxmemory on Redis");
+    }
+  }
+}
