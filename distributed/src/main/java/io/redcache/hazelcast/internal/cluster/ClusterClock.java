@@ -66,7 +66,7 @@ final class ClusterClock {
     }
   }
 
-  void synchronize(HazelcastInstance instance) {
+  synchronized void synchronize(HazelcastInstance instance) {
     long began = System.nanoTime();
     do {
       UUID asked = keeperOf(instance);

@@ -45,9 +45,9 @@ public record ClusterSettings(Target target, Duration timeout) {
       ways.put(NAME.key() + " with " + ADDRESSES.key(), () -> remote(properties, timeout));
     }
     FILE.parse(properties, ClusterSettings::file)
-        .ifPresent(file -> ways.put(FILE.key(), () -> new HazelcastFile(file, classLoader)));
+        .ifPresent(file -> ways.put(FILE.key(), () -> ofFile(file, classLoader, properties)));
     if (ManagerUri.isHazelcastFile(uri)) {
-      ways.put("the manager's URI " + uri, () -> new HazelcastFile(uri, classLoader));
+      ways.put("the manager's URI " + uri, () -> ofFile(uri, classLoader, properties));
     }
     if (ways.size() > 1) {
       throw new CacheException(
@@ -55,6 +55,11 @@ public record ClusterSettings(Target target, Duration timeout) {
     }
     Target target = ways.values().stream().findAny().orElse(EmbeddedMember::new).get();
     return new ClusterSettings(target, timeout);
+  }
+
+  private static Target ofFile(URI file, ClassLoader classLoader, Properties properties) {
+    Object started = properties.get(UsersInstance.OF_FILE);
+    return started == null ? new HazelcastFile(file, classLoader) : UsersInstance.of(started);
   }
 
   private static Target remote(Properties properties, Duration timeout) {

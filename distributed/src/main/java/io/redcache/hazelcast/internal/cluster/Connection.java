@@ -3,20 +3,38 @@ package io.redcache.hazelcast.internal.cluster;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.LifecycleEvent;
+import com.hazelcast.core.LifecycleEvent.LifecycleState;
 import io.redcache.internal.time.Background;
 import io.redcache.internal.time.Nanos;
+import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.lang.System.Logger.Level;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import javax.cache.CacheException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** A running member or client, and its cluster's clock. A client of ours that stops is replaced. */
+/**
+ * A running member or client, and its cluster's clock. A client of ours that stops is replaced.
+ *
+ * <p>Hazelcast's threads keep the JVM alive, so an instance that we configured is stopped when the
+ * application's own threads have ended. That is just before the shutdown hooks run, and the first
+ * of them to use a cache starts it again.
+ */
 public final class Connection {
   private static final System.Logger LOG = System.getLogger("io.redcache");
 
   /** How much longer than the timeout a client may take to start, in a JVM that is still cold. */
   private static final long START_ALLOWANCE = 10 * Nanos.SECOND;
+
+  /** How many timeouts a wait for a lock, or a call on every entry, may take. */
+  private static final int LONG_WAIT = 3;
 
   private final Target target;
   private final String description;
@@ -26,7 +44,19 @@ public final class Connection {
   private final ExitWatch exit = new ExitWatch();
   private final Background background = new Background(Connection.class.getClassLoader());
 
-  private volatile HazelcastInstance instance;
+  private final BlockingCalls calls = new BlockingCalls(background);
+  private final Orphans orphans = new Orphans();
+
+  /** Held while the session is replaced. */
+  private final ReentrantLock changing = new ReentrantLock();
+
+  private volatile Session session;
+  private volatile @Nullable UUID restartListener;
+
+  /** While the instance is stopped so that the JVM can exit: what gives a new one its data. */
+  private volatile @Nullable Consumer<HazelcastInstance> suspended;
+
+  private volatile boolean capsLockLeases;
   private volatile boolean closed;
   private volatile boolean lost;
 
@@ -36,14 +66,18 @@ public final class Connection {
     timeoutNanos = Nanos.of(settings.timeout());
     clock = new ClusterClock(timeoutNanos);
     try {
-      instance = start();
+      session = start();
       // Asked only now, because a client that has stopped refuses to give its name.
-      endsWithApplication = ExitWatch.covers(instance.getName());
+      endsWithApplication = ExitWatch.covers(session.instance().getName());
+      watchForRestarts();
     } catch (RuntimeException e) {
       background.close();
       throw e;
     }
-    var unused = background.housekeep(description, this::supervise);
+    // Apart, because each may wait for a silent member.
+    keepUp(this::supervise);
+    keepUp(this::keepClockInStep);
+    keepUp(orphans::sweep);
   }
 
   /** The cluster's time, in nanoseconds since 1970. This does no I/O. */
@@ -52,40 +86,82 @@ public final class Connection {
   }
 
   public boolean isUp() {
-    return instance.getLifecycleService().isRunning();
+    return session.isRunning();
   }
 
-  HazelcastInstance instance() {
-    return instance;
+  Session session() {
+    if (suspended != null && ExitWatch.areHooksRunning()) {
+      change(this::resume);
+    }
+    return session;
   }
 
-  long timeoutNanos() {
+  /** Makes a blocking call that ends by a deadline. */
+  <T extends @Nullable Object> T call(Deadline deadline, Function<Session, T> call)
+      throws ExecutionException, TimeoutException {
+    Session current = session();
+    return calls.make(current, deadline, () -> call.apply(current));
+  }
+
+  public HazelcastInstance instance() {
+    return session().instance();
+  }
+
+  /** Whether Hazelcast may send a request again after a reconnection, when its lock is gone. */
+  public boolean mayReplay() {
+    return session.isClient() && !(target instanceof RemoteCluster);
+  }
+
+  public long timeoutNanos() {
     return timeoutNanos;
+  }
+
+  /** How long a wait for a lock, or a call on every entry, may take. */
+  long longWaitNanos() {
+    return LONG_WAIT * timeoutNanos;
   }
 
   String description() {
     return description;
   }
 
+  Orphans orphans() {
+    return orphans;
+  }
+
+  /** Whether the members have refused a lock for the length of its lease. */
+  boolean capsLockLeases() {
+    return capsLockLeases;
+  }
+
+  void noteCappedLockLeases() {
+    capsLockLeases = true;
+  }
+
   void close() {
     closed = true;
     background.close();
-    stop(instance);
+    UUID listener = restartListener;
+    if (listener != null && isUp()) {
+      session.instance().getLifecycleService().removeLifecycleListener(listener);
+    }
+    stop(session.instance());
   }
 
   /** Starts on a daemon thread, so that most of Hazelcast's threads are daemons too. */
-  private HazelcastInstance start() {
-    CompletableFuture<HazelcastInstance> started = new CompletableFuture<>();
+  private Session start() {
+    CompletableFuture<Session> started = new CompletableFuture<>();
     FutureTask<?> starting = new FutureTask<>(() -> launch(started), null);
     background.execute(starting);
-    if (target.isOurClient()) {
+    // A member that we start takes as long to join as its own settings allow.
+    if (target.isOurClient() || !target.isOurs()) {
       var unused = started.orTimeout(timeoutNanos + START_ALLOWANCE, NANOSECONDS);
     }
     try {
       return started.join();
     } catch (CompletionException e) {
       starting.cancel(true);
-      throw new CacheException(
+      throw new StoreUnreachableException(
           "Cannot reach "
               + description
               + " ("
@@ -95,12 +171,12 @@ public final class Connection {
     }
   }
 
-  private void launch(CompletableFuture<HazelcastInstance> started) {
+  private void launch(CompletableFuture<Session> started) {
     HazelcastInstance launched = null;
     try {
       launched = target.start();
       clock.synchronize(launched);
-      if (!started.complete(launched)) {
+      if (!started.complete(new Session(launched))) {
         stop(launched);
       }
     } catch (RuntimeException | Error e) {
@@ -114,18 +190,76 @@ public final class Connection {
     }
   }
 
+  private void watchForRestarts() {
+    if (session.isClient()) {
+      restartListener = session.instance().getLifecycleService().addLifecycleListener(this::heard);
+    }
+  }
+
+  private void heard(LifecycleEvent event) {
+    if (event.getState() == LifecycleState.CLIENT_CHANGED_CLUSTER) {
+      change(() -> session = session.next());
+    }
+  }
+
+  private void keepUp(Runnable task) {
+    var unused =
+        background.housekeep(
+            description,
+            () -> {
+              try {
+                if (suspended == null) {
+                  task.run();
+                }
+              } catch (RuntimeException e) {
+                // Callers hear of the outage from their own calls, and the next tick tries again.
+                LOG.log(Level.DEBUG, () -> "No answer from " + description, e);
+              }
+            });
+  }
+
   private void supervise() {
+    if (endsWithApplication && exit.hasApplicationEnded() && !ExitWatch.areHooksRunning()) {
+      change(this::suspend);
+    } else if (!isUp() && target.isOurClient() && !closed) {
+      change(this::reconnect);
+    }
+  }
+
+  private void keepClockInStep() {
+    if (isUp()) {
+      clock.keepInStep(session.instance());
+    }
+  }
+
+  private void change(Runnable change) {
+    changing.lock();
     try {
-      if (endsWithApplication && exit.hasApplicationEnded()) {
-        close();
-      } else if (isUp()) {
-        clock.keepInStep(instance);
-      } else if (target.isOurClient() && !closed) {
-        reconnect();
+      change.run();
+    } finally {
+      changing.unlock();
+    }
+  }
+
+  private void suspend() {
+    suspended = instance -> {};
+    try {
+      suspended = target.save(session.instance());
+    } finally {
+      stop(session.instance());
+    }
+  }
+
+  private void resume() {
+    Consumer<HazelcastInstance> restore = suspended;
+    if (restore != null && !closed) {
+      try {
+        Session next = start();
+        restore.accept(next.instance());
+        session = next;
+      } finally {
+        suspended = null;
       }
-    } catch (RuntimeException e) {
-      // Callers hear of the outage from their own calls, and the next tick tries again.
-      LOG.log(Level.DEBUG, () -> "No answer from " + description, e);
     }
   }
 
@@ -134,11 +268,13 @@ public final class Connection {
       lost = true;
       LOG.log(Level.WARNING, "Lost " + description + "; calls fail until it is back");
     }
-    instance = start();
+    session = start();
     lost = false;
     LOG.log(Level.INFO, "Connected again to " + description);
     if (closed) {
-      stop(instance); // close() saw the old one.
+      stop(session.instance()); // close() saw the old one.
+    } else {
+      watchForRestarts();
     }
   }
 

@@ -28,6 +28,16 @@ final class ExitWatch {
     return instanceName.startsWith(INSTANCE_PREFIX);
   }
 
+  /** Whether the JVM has begun to shut down, after which no thread keeps it alive. */
+  static boolean areHooksRunning() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException e) {
+      return true;
+    }
+  }
+
   boolean hasApplicationEnded() {
     if (witness != null && witness.isAlive()) {
       return false;

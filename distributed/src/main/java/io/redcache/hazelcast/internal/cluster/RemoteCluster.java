@@ -10,6 +10,7 @@ import java.util.List;
 /** A client of the members at some addresses. */
 record RemoteCluster(String name, List<String> addresses, Duration timeout) implements Target {
   private static final int HEARTBEATS_PER_TIMEOUT = 5;
+  private static final int OUTPUT_THREADS = 8;
   private static final int RETRY_MILLIS = 250;
   private static final int SOCKET_TIMEOUT_MILLIS = 2_000;
 
@@ -18,7 +19,11 @@ record RemoteCluster(String name, List<String> addresses, Duration timeout) impl
     long millis = timeout.toMillis();
     ClientConfig config = new ClientConfig().setClusterName(name);
     config.setInstanceName(ExitWatch.newInstanceName());
-    Lockdown.apply(config::setProperty, config.getSerializationConfig());
+    config.setClassLoader(Lockdown.apply(config::setProperty, config.getSerializationConfig()));
+    // An output thread can spin on a silent member's full socket, and starve the connections that
+    // share it. So each of the first members gets its own, and keeps it.
+    config.setProperty("hazelcast.client.io.output.thread.count", "" + OUTPUT_THREADS);
+    config.setProperty("hazelcast.client.io.balancer.interval.seconds", "0");
     config.setProperty("hazelcast.client.invocation.timeout.seconds", "" + timeout.toSeconds());
     config.setProperty("hazelcast.client.heartbeat.timeout", "" + millis);
     config.setProperty("hazelcast.client.heartbeat.interval", "" + millis / HEARTBEATS_PER_TIMEOUT);

@@ -1,14 +1,12 @@
 package io.redcache.hazelcast.internal.cluster;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.core.MemberLeftException;
 import com.hazelcast.map.IMap;
 import com.hazelcast.map.listener.MapListener;
 import com.hazelcast.nio.serialization.HazelcastSerializationException;
-import com.hazelcast.spi.exception.TargetDisconnectedException;
-import io.redcache.internal.time.Nanos;
 import io.redcache.remote.internal.format.Key;
-import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,9 +17,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -31,48 +31,42 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Hazelcast map that outlives the client it was opened on. Its calls fail only with {@link
  * CacheException}, and neither notice nor lose the caller's interrupt.
+ *
+ * <p>Whichever members are silent, each call ends within the connection's timeout. One that waits
+ * for a lock or visits every entry may take {@linkplain Connection#longWaitNanos longer}. Only
+ * {@link #lock} and {@link #write} may wait for a lock: the others would take that for silence.
  */
 public final class SharedMap {
   /** What is read in place of a value that Hazelcast could not, or would not, deserialize. */
   public static final Object FOREIGN = new Object();
 
   private static final System.Logger LOG = System.getLogger("io.redcache");
-  private static final long RETRY_PAUSE = 20 * Nanos.MILLISECOND;
+
+  /** How often in one timeout a waiting write makes sure that its member is answering. */
+  private static final int PROBES = 4;
 
   private final Connection connection;
-  private final String cacheName;
   private final String name;
-  private final Consumer<HazelcastInstance> configure;
+  private final Requests requests;
+  private final Attachment attachment;
+  private volatile boolean closed;
 
-  /** Guards attaching and the listeners. */
-  private final ReentrantLock lock = new ReentrantLock();
-
-  /** Whether each listener wants values. */
-  private final Map<MapListener, Boolean> listeners = new HashMap<>();
-
-  private boolean closed;
-
-  /** The newest attachment, kept even if a subscription failed, so that a retry repeats none. */
-  private @Nullable Attachment latest;
-
-  /** The newest that has all its subscriptions. */
-  private volatile @Nullable Attachment attachment;
-
-  private record Attachment(
-      HazelcastInstance instance, IMap<byte[], Object> map, Map<MapListener, UUID> registered) {}
-
-  /** Creates a map that runs {@code configure} before its first use on each instance. */
+  /** Creates a map that runs {@code configure} before its first use in each life of the cluster. */
   public SharedMap(
       Connection connection, String cacheName, String name, Consumer<HazelcastInstance> configure) {
     this.connection = connection;
-    this.cacheName = cacheName;
     this.name = name;
-    this.configure = configure;
+    requests = new Requests(connection, cacheName);
+    attachment = new Attachment(name, configure);
   }
 
-  /** Attaches to the current instance. The result is another object once that was replaced. */
+  /** Sets the map up. The result is another object once the client or the cluster was replaced. */
   public Object attach() {
-    return call(map -> map);
+    Session session = connection.session();
+    if (attachment.ifReady(session) == null) {
+      var unused = callOnAll(map -> map);
+    }
+    return session;
   }
 
   public @Nullable Object read(Key key) {
@@ -107,7 +101,7 @@ public final class SharedMap {
 
   /** The keys that are there now, but for those that are not byte arrays. */
   public List<Key> keys() {
-    Set<?> stored = call(IMap::keySet);
+    Set<?> stored = callOnAll(IMap::keySet);
     List<Key> keys = new ArrayList<>(stored.size());
     for (Iterator<?> each = stored.iterator(); each.hasNext(); ) {
       try {
@@ -123,154 +117,182 @@ public final class SharedMap {
 
   /** Makes a call that is safe to repeat, again if a lost member or an interrupt cuts it off. */
   public <T extends @Nullable Object> T call(Function<IMap<byte[], Object>, T> operation) {
-    return invoke(operation, connection.timeoutNanos());
+    return requests.repeating(connection.timeoutNanos(), blocking(operation));
   }
 
   /** As {@link #call}, with no result. */
   public void run(Consumer<IMap<byte[], Object>> operation) {
-    call(
-        map -> {
-          operation.accept(map);
-          return true;
+    call(returningTrue(operation));
+  }
+
+  /** As {@link #call}, with time enough to visit every entry. */
+  public <T extends @Nullable Object> T callOnAll(Function<IMap<byte[], Object>, T> operation) {
+    return requests.repeating(connection.longWaitNanos(), blocking(operation));
+  }
+
+  /** Makes a call only once. If it fails it may have been applied, or may yet be. */
+  public <T extends @Nullable Object> T callOnce(Function<IMap<byte[], Object>, T> operation) {
+    return requests.once(connection.timeoutNanos(), blocking(operation));
+  }
+
+  /** As {@link #call}, for an asynchronous method. On a member this saves a change of threads. */
+  public <T extends @Nullable Object> T await(
+      Function<IMap<byte[], Object>, CompletionStage<T>> operation) {
+    return requests.repeating(
+        connection.timeoutNanos(),
+        deadline ->
+            operation
+                .apply(map(deadline))
+                .toCompletableFuture()
+                .get(deadline.nanosLeft(), NANOSECONDS));
+  }
+
+  /**
+   * As {@link #callOnce}, for an asynchronous method, which an interrupt does not cut off. The
+   * result is deserialized on Hazelcast's thread, so it must not be a stored value, which may be
+   * foreign.
+   */
+  public <T extends @Nullable Object> T awaitOnce(
+      Function<IMap<byte[], Object>, CompletionStage<T>> operation) {
+    return requests.once(
+        connection.timeoutNanos(), deadline -> deadline.await(send(operation, deadline)));
+  }
+
+  /** As {@link #awaitOnce}, for a request that the member keeps back while the key is locked. */
+  public <T extends @Nullable Object> T write(
+      Key key, Function<IMap<byte[], Object>, CompletionStage<T>> operation) {
+    long timeout = connection.timeoutNanos();
+    return requests.once(
+        connection.longWaitNanos(),
+        longWait -> {
+          Deadline silence = Deadline.in(timeout);
+          Future<T> result = send(operation, silence);
+          while (true) {
+            try {
+              return Deadline.in(Math.min(timeout / PROBES, longWait.nanosLeft())).await(result);
+            } catch (TimeoutException e) {
+              if (longWait.hasPassed()) {
+                throw requests.lockedTooLong();
+              }
+              // Only an answer to another request tells a locked key from a silent member.
+              requests.repeating(silence.nanosLeft(), blocking(map -> map.isLocked(key.bytes())));
+              silence = Deadline.in(timeout);
+            }
+          }
         });
   }
 
-  /** Makes a call only once. If it fails, it may still have been applied. */
-  public <T extends @Nullable Object> T callOnce(Function<IMap<byte[], Object>, T> operation) {
-    return invoke(operation, 0);
+  /** Takes a key's lock, and fails if another holder keeps it for too long. */
+  public MapLock lock(Key key) {
+    MapLock lock = new MapLock(this, connection, key);
+    if (!lock.acquire(connection.longWaitNanos())) {
+      throw requests.lockedTooLong();
+    }
+    return lock;
+  }
+
+  /** Takes a key's lock, or returns null if it is held, even by this thread. */
+  public @Nullable MapLock tryLock(Key key) {
+    MapLock lock = new MapLock(this, connection, key);
+    return lock.acquire(0) ? lock : null;
   }
 
   /** Whether some node has opened this map. Asking does not open it. */
   public boolean exists() {
-    try {
-      return connection.instance().getDistributedObjects().stream()
-          .anyMatch(object -> object instanceof IMap && object.getName().equals(name));
-    } catch (RuntimeException e) {
-      throw failure(e);
-    }
+    return requests.repeating(
+        connection.timeoutNanos(),
+        deadline ->
+            connection.call(deadline, session -> MemberQueries.hasMap(session.instance(), name)));
   }
 
   /** Subscribes a listener, on this instance and any that replaces it. */
   public void listen(MapListener listener, boolean withValues) {
-    lock.lock();
-    try {
-      if (!closed && listeners.putIfAbsent(listener, withValues) == null) {
-        run(map -> register(attached()));
+    if (attachment.add(listener, withValues)) {
+      try {
+        if (closed) {
+          unlisten(listener);
+        } else {
+          requests.repeating(connection.timeoutNanos(), this::setUp);
+        }
+      } catch (CacheException e) {
+        attachment.remove(List.of(listener));
+        throw e;
       }
-    } catch (CacheException e) {
-      listeners.remove(listener);
-      throw e;
-    } finally {
-      lock.unlock();
     }
   }
 
   /** Unsubscribes a listener. This never fails: a cluster that is gone has forgotten it. */
   public void unlisten(MapListener listener) {
-    lock.lock();
-    try {
-      listeners.remove(listener);
-      UUID id = latest == null ? null : latest.registered().remove(listener);
-      if (id != null) {
-        callOnce(map -> map.removeEntryListener(id));
-      }
-    } catch (CacheException e) {
-      LOG.log(Level.DEBUG, () -> "Could not unsubscribe from the map " + name, e);
-    } finally {
-      lock.unlock();
-    }
+    unsubscribe(List.of(listener));
   }
 
   /** Unsubscribes every listener, for good. */
   public void close() {
-    lock.lock();
-    try {
-      closed = true;
-      List.copyOf(listeners.keySet()).forEach(this::unlisten);
-    } finally {
-      lock.unlock();
-    }
+    closed = true;
+    unsubscribe(attachment.listeners());
   }
 
   /** Whether an interrupt made a call fail. Its request may still be under way. */
   public static boolean isInterruption(RuntimeException e) {
-    return isCausedBy(e, InterruptedException.class);
+    return Requests.isCausedBy(e, InterruptedException.class);
   }
 
-  private <T extends @Nullable Object> T invoke(
-      Function<IMap<byte[], Object>, T> operation, long patience) {
-    boolean interrupted = false;
-    long firstFailure = 0;
+  static Function<IMap<byte[], Object>, Boolean> returningTrue(
+      Consumer<IMap<byte[], Object>> operation) {
+    return map -> {
+      operation.accept(map);
+      return true;
+    };
+  }
+
+  /** As {@link #call}, for a request that its member keeps back for up to {@code nanos}. */
+  <T> T callWaiting(long nanos, Function<IMap<byte[], Object>, T> operation) {
+    return requests.repeating(nanos + connection.timeoutNanos(), blocking(operation));
+  }
+
+  private void unsubscribe(List<MapListener> leaving) {
     try {
-      for (int attempt = 0; ; attempt++) {
-        interrupted |= Thread.interrupted();
-        try {
-          return operation.apply(attached().map());
-        } catch (CacheException e) {
-          throw e;
-        } catch (RuntimeException e) {
-          if (patience > 0 && isInterruption(e)) {
-            interrupted = true;
-            attempt = -1;
-            continue;
-          }
-          firstFailure = attempt == 0 ? System.nanoTime() : firstFailure;
-          if (!isLostMember(e) || System.nanoTime() - firstFailure >= patience) {
-            throw failure(e);
-          }
-          LockSupport.parkNanos(RETRY_PAUSE);
-        }
+      if (attachment.remove(leaving)) {
+        requests.once(connection.timeoutNanos(), this::setUp);
       }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+    } catch (CacheException e) {
+      LOG.log(Level.DEBUG, () -> "Could not unsubscribe from the map " + name, e);
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // A new client is a new object.
-  private Attachment attached() {
-    Attachment current = attachment;
-    if (current != null && current.instance() == connection.instance()) {
-      return current;
-    }
-    lock.lock();
-    try {
-      HazelcastInstance instance = connection.instance();
-      current = latest;
-      if (current == null || current.instance() != instance) {
-        configure.accept(instance);
-        current = new Attachment(instance, instance.getMap(name), new HashMap<>());
-        latest = current;
-      }
-      register(current);
-      attachment = current;
-      return current;
-    } finally {
-      lock.unlock();
-    }
+  private <T extends @Nullable Object> Requests.Attempt<T> blocking(
+      Function<IMap<byte[], Object>, T> operation) {
+    return deadline ->
+        connection.call(deadline, session -> operation.apply(attachment.map(session)));
   }
 
-  private void register(Attachment to) {
-    listeners.forEach(
-        (listener, withValues) ->
-            to.registered()
-                .computeIfAbsent(listener, l -> to.map().addEntryListener(l, withValues)));
+  /** A client's own future fails when its waiter is interrupted, so we wait for a copy. */
+  private <T extends @Nullable Object> Future<T> send(
+      Function<IMap<byte[], Object>, CompletionStage<T>> operation, Deadline deadline)
+      throws ExecutionException, TimeoutException {
+    CompletableFuture<T> copy = new CompletableFuture<>();
+    var unused =
+        operation
+            .apply(map(deadline))
+            .whenCompleteAsync(
+                (result, failure) -> {
+                  if (failure == null) {
+                    copy.complete(result);
+                  } else {
+                    copy.completeExceptionally(failure);
+                  }
+                },
+                Runnable::run);
+    return copy;
   }
 
-  private CacheException failure(RuntimeException e) {
-    return new CacheException(
-        "Cache '" + cacheName + "': a call to " + connection.description() + " failed: " + e, e);
+  private IMap<byte[], Object> map(Deadline deadline) throws ExecutionException, TimeoutException {
+    IMap<byte[], Object> ready = attachment.ifReady(connection.session());
+    return ready != null ? ready : setUp(deadline);
   }
 
-  private boolean isLostMember(RuntimeException e) {
-    return connection.isUp()
-        && (isCausedBy(e, TargetDisconnectedException.class)
-            || isCausedBy(e, MemberLeftException.class)
-            || isCausedBy(e, IOException.class));
-  }
-
-  private static boolean isCausedBy(@Nullable Throwable e, Class<?> kind) {
-    return e != null && (kind.isInstance(e) || isCausedBy(e.getCause(), kind));
+  private IMap<byte[], Object> setUp(Deadline deadline)
+      throws ExecutionException, TimeoutException {
+    return connection.call(deadline, attachment::setUp);
   }
 }

@@ -1,6 +1,7 @@
 package io.redcache.hazelcast.internal.cluster;
 
 import com.hazelcast.core.HazelcastInstance;
+import java.util.function.Consumer;
 
 /** One of the ways to reach a cluster. Managers with equal targets share a connection. */
 public interface Target {
@@ -18,5 +19,10 @@ public interface Target {
   /** Whether the instance is a client of ours, which is replaced if it loses its cluster. */
   default boolean isOurClient() {
     return false;
+  }
+
+  /** Copies the data that would end with an instance, and returns what puts it into another. */
+  default Consumer<HazelcastInstance> save(HazelcastInstance instance) {
+    return next -> {};
   }
 }

@@ -10,6 +10,11 @@ record UsersInstance(HazelcastInstance instance) implements Target {
   static final String ITSELF = "hazelcast.instance.itself";
   static final String NAME = "hazelcast.instance.name";
 
+  /**
+   * How the Spring starter hands over an instance that Boot has started from the manager's file.
+   */
+  static final String OF_FILE = "io.redcache.hazelcast.instanceOfFile";
+
   static UsersInstance of(Object property) {
     if (!(property instanceof HazelcastInstance instance)) {
       throw new CacheException(

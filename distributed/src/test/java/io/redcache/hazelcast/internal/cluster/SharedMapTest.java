@@ -62,7 +62,7 @@ class SharedMapTest {
     try {
       map.listen((EntryAddedListener<Object, Object>) event -> {}, false);
       map.listen((EntryRemovedListener<Object, Object>) event -> {}, false);
-      connection.instance().shutdown();
+      connection.session().instance().shutdown();
       eventually(() -> assertThat(connection.isUp()).isTrue());
 
       assertThatThrownBy(map::attach).isInstanceOf(CacheException.class);
