@@ -107,4 +107,31 @@ public interface RedCache<K, V> extends Cache<K, V> {
    * second; call this in a test after moving a {@link TimeSource}.
    */
   void cleanUp();
+
+  /**
+   * {@return the store, the settings in force and the counters, without a call to a shared store}
+   */
+  CacheInspection inspect();
+
+  /**
+   * Looks at one key. This is not a read: it counts nothing, loads nothing and extends nothing.
+   *
+   * @param key the key
+   * @return its age, phase, lease and last load time
+   */
+  KeyInspection inspect(K key);
+
+  /**
+   * Changes settings of this cache in this JVM, until it is closed: all of them, or none. They beat
+   * every other source. The mode and the size limit apply at once, and an entry that is already
+   * stored keeps its times until it is written again.
+   *
+   * @param changes values as in a settings file, for any of {@code ttl}, {@code mode}, {@code
+   *     threshold}, {@code max-stale}, {@code stale-on-error}, {@code max-size} and {@code
+   *     max-bytes}
+   * @throws IllegalArgumentException if a key or value is wrong, or settings would contradict each
+   *     other
+   * @throws UnsupportedOperationException if the store cannot change its size limit
+   */
+  void reconfigure(Map<String, String> changes);
 }

@@ -7,7 +7,9 @@ import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.time.Background;
 import java.lang.System.Logger.Level;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,8 @@ public final class CacheContext<K, V> {
   private static final System.Logger LOG = System.getLogger("io.redcache");
 
   private final String name;
-  private final RedCacheConfiguration<K, V> configuration;
+  private volatile RedCacheConfiguration<K, V> configuration;
+  private final List<Runnable> followers = new CopyOnWriteArrayList<>();
   private final Store<K, V> store;
   private final Statistics statistics;
   private final Background background;
@@ -41,7 +44,21 @@ public final class CacheContext<K, V> {
     return name;
   }
 
-  /** The settings that the cache was created with. */
+  /**
+   * Runs a step after each live change, for a part that keeps what it derived from the settings.
+   */
+  public void onReconfigure(Runnable follower) {
+    followers.add(follower);
+  }
+
+  public void reconfigure(RedCacheConfiguration<K, V> next) {
+    configuration = next;
+    followers.forEach(Runnable::run);
+  }
+
+  /**
+   * The settings in force. The lifetime, mode, threshold, stale bounds and size limit may change.
+   */
   public RedCacheConfiguration<K, V> configuration() {
     return configuration;
   }

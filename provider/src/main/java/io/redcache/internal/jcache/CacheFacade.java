@@ -1,5 +1,7 @@
 package io.redcache.internal.jcache;
 
+import io.redcache.CacheInspection;
+import io.redcache.KeyInspection;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RedCacheStatistics;
@@ -7,8 +9,11 @@ import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.context.Unwrap;
 import io.redcache.internal.load.Source;
 import io.redcache.internal.management.Beans;
+import io.redcache.internal.management.Control;
+import io.redcache.internal.settings.Resolution;
 import io.redcache.internal.statistics.SampledTimer;
 import io.redcache.internal.statistics.Statistics;
+import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Packer;
 import io.redcache.internal.store.Store;
 import java.util.ArrayList;
@@ -41,19 +46,21 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
   private final Statistics statistics;
   private final Engine<K, V> engine;
   private final Beans beans;
+  private final Control<K, V> control;
   private final boolean hasShortPath;
 
   /** Open, with a short path, and with statistics off: three tests in one, for {@link #get}. */
   private volatile boolean hitsAreBare;
 
-  CacheFacade(Manager manager, CacheContext<K, V> context) {
+  CacheFacade(Manager manager, CacheContext<K, V> context, Resolution<K, V> settings) {
     this.manager = manager;
     this.context = context;
     store = context.store();
     values = store.values();
     statistics = context.statistics();
     engine = new Engine<>(context, UserObjects.create(context), this);
-    beans = new Beans(manager.getURI(), context.name(), statistics, this::configuration);
+    beans = new Beans(manager.getURI(), context.name(), statistics, this);
+    control = new Control<>(context, settings, manager::status);
     hasShortPath = engine.refreshing.expiry().ignoresReads();
   }
 
@@ -302,6 +309,21 @@ public final class CacheFacade<K, V> implements RedCache<K, V> {
   public void cleanUp() {
     context.checkOpen();
     engine.cleanUp();
+  }
+
+  @Override
+  public CacheInspection inspect() {
+    return control.inspect();
+  }
+
+  @Override
+  public KeyInspection inspect(K key) {
+    return control.inspect(key);
+  }
+
+  @Override
+  public void reconfigure(Map<String, String> changes) {
+    control.reconfigure(changes);
   }
 
   @Override

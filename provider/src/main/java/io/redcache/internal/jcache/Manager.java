@@ -5,6 +5,7 @@ import io.redcache.RedCacheConfiguration;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.context.Unwrap;
 import io.redcache.internal.settings.Contradictions;
+import io.redcache.internal.settings.Resolution;
 import io.redcache.internal.settings.Settings;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Store;
@@ -241,7 +242,8 @@ public final class Manager implements CacheManager {
   }
 
   private <K, V> CacheFacade<K, V> create(String name, RedCacheConfiguration<K, V> fromCode) {
-    RedCacheConfiguration<K, V> configuration = settings.applyTo(name, fromCode);
+    Resolution<K, V> resolved = settings.resolve(name, fromCode);
+    RedCacheConfiguration<K, V> configuration = resolved.configuration();
     Contradictions.check(name, configuration);
     Statistics statistics = new Statistics();
     Store<K, V> store = stores.create(name, configuration, statistics);
@@ -249,7 +251,9 @@ public final class Manager implements CacheManager {
     try {
       cache =
           new CacheFacade<>(
-              this, new CacheContext<>(name, configuration, store, statistics, background));
+              this,
+              new CacheContext<>(name, configuration, store, statistics, background),
+              resolved);
       cache.start();
     } catch (RuntimeException | Error e) {
       closeQuietly(cache == null ? store::close : cache::close);

@@ -1,16 +1,14 @@
 package io.redcache.internal.management;
 
+import io.redcache.RedCache;
 import io.redcache.RedCacheStatistics;
 import io.redcache.internal.statistics.Statistics;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.cache.CacheException;
-import javax.cache.configuration.CompleteConfiguration;
-import javax.cache.management.CacheMXBean;
 import javax.cache.management.CacheStatisticsMXBean;
 import javax.management.InstanceAlreadyExistsException;
 import javax.management.InstanceNotFoundException;
@@ -28,19 +26,15 @@ public final class Beans {
   private final String cacheName;
   private final String properties;
   private final Statistics statistics;
-  private final Supplier<CompleteConfiguration<?, ?>> configuration;
+  private final RedCache<?, ?> cache;
   private final Map<String, ObjectName> registered = new HashMap<>();
   private volatile boolean managementEnabled;
   private boolean closed;
 
-  public Beans(
-      URI manager,
-      String cacheName,
-      Statistics statistics,
-      Supplier<CompleteConfiguration<?, ?>> configuration) {
+  public Beans(URI manager, String cacheName, Statistics statistics, RedCache<?, ?> cache) {
     this.cacheName = cacheName;
     this.statistics = statistics;
-    this.configuration = configuration;
+    this.cache = cache;
     // The TCK and Micrometer both look for the URI with its colons turned into dots.
     properties =
         ",CacheManager=%s,Cache=%s"
@@ -52,7 +46,7 @@ public final class Beans {
   }
 
   public synchronized void setManagementEnabled(boolean enabled) {
-    show(enabled, CONFIGURATION, new ConfigurationBean(configuration), CacheMXBean.class);
+    show(enabled, CONFIGURATION, new ConfigurationBean(cache), ControlMXBean.class);
     managementEnabled = enabled;
   }
 

@@ -1,44 +1,84 @@
 package io.redcache.internal.management;
 
-import java.util.function.Supplier;
+import io.redcache.RedCache;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.cache.Cache;
 import javax.cache.configuration.CompleteConfiguration;
-import javax.cache.management.CacheMXBean;
 
-/** The specification's view of a cache's present configuration. */
-record ConfigurationBean(Supplier<CompleteConfiguration<?, ?>> configuration)
-    implements CacheMXBean {
+/** A cache's present configuration: the specification's view of it, and an operator's. */
+record ConfigurationBean(RedCache<?, ?> cache) implements ControlMXBean {
   @Override
   public String getKeyType() {
-    return configuration.get().getKeyType().getName();
+    return configuration().getKeyType().getName();
   }
 
   @Override
   public String getValueType() {
-    return configuration.get().getValueType().getName();
+    return configuration().getValueType().getName();
   }
 
   @Override
   public boolean isReadThrough() {
-    return configuration.get().isReadThrough();
+    return configuration().isReadThrough();
   }
 
   @Override
   public boolean isWriteThrough() {
-    return configuration.get().isWriteThrough();
+    return configuration().isWriteThrough();
   }
 
   @Override
   public boolean isStoreByValue() {
-    return configuration.get().isStoreByValue();
+    return configuration().isStoreByValue();
   }
 
   @Override
   public boolean isStatisticsEnabled() {
-    return configuration.get().isStatisticsEnabled();
+    return configuration().isStatisticsEnabled();
   }
 
   @Override
   public boolean isManagementEnabled() {
-    return configuration.get().isManagementEnabled();
+    return configuration().isManagementEnabled();
+  }
+
+  @Override
+  public String getStore() {
+    return cache.inspect().store();
+  }
+
+  @Override
+  public List<String> getSettings() {
+    return cache.inspect().settings().entrySet().stream()
+        .map(
+            row ->
+                "%s=%s (%s)"
+                    .formatted(row.getKey(), row.getValue().value(), row.getValue().origin()))
+        .toList();
+  }
+
+  @Override
+  public String inspectKey(String key) {
+    return KeyText.inspect(cache, key).toString();
+  }
+
+  @Override
+  public void reconfigure(String changes) {
+    Map<String, String> parsed = new LinkedHashMap<>();
+    for (String change : changes.split("[;\\n]", -1)) {
+      String[] parts = change.split("=", 2);
+      if (!change.isBlank()) {
+        parsed.put(parts[0].strip(), parts.length == 2 ? parts[1] : "");
+      }
+    }
+    cache.reconfigure(parsed);
+  }
+
+  @SuppressWarnings({"unchecked", "rawtypes"}) // JCache asks for a raw class.
+  private CompleteConfiguration<?, ?> configuration() {
+    return (CompleteConfiguration<?, ?>)
+        ((Cache) cache).getConfiguration(CompleteConfiguration.class);
   }
 }

@@ -1,4 +1,7 @@
-/** The JMX beans. Uses {@code statistics}. */
+/**
+ * An operator's view of a cache: inspection, live changes and the JMX beans. Only {@code jcache}
+ * and the starter use it.
+ */
 @NullMarked
 package io.redcache.internal.management;
 

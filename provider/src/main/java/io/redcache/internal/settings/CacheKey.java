@@ -160,6 +160,7 @@ public enum CacheKey {
   private final Key<?> key;
   private final BiConsumer<RedCacheConfiguration<?, ?>, String> writer;
   private final Function<RedCacheConfiguration<?, ?>, Optional<String>> reader;
+  private final BiConsumer<RedCacheConfiguration<?, ?>, RedCacheConfiguration<?, ?>> copier;
 
   <T> CacheKey(
       ValueType<T> type,
@@ -171,6 +172,7 @@ public enum CacheKey {
     key = defaultText.isEmpty() ? plain : plain.withDefault(defaultText);
     writer = (configuration, text) -> setter.accept(configuration, type.parser().apply(text));
     reader = configuration -> getter.apply(configuration).map(type.printer());
+    copier = (from, to) -> getter.apply(from).ifPresent(value -> setter.accept(to, value));
   }
 
   /** {@return the setting as it is written, such as {@code max-stale}} */
@@ -214,10 +216,20 @@ public enum CacheKey {
    */
   <K, V> RedCacheConfiguration<K, V> set(RedCacheConfiguration<K, V> configuration, String text) {
     RedCacheConfiguration<K, V> copy = new RedCacheConfiguration<>(configuration);
-    if (!(acceptsNone() && Values.isNone(text))) {
+    if (!isLiftedBy(text)) {
       writer.accept(copy, text);
     }
     return copy;
+  }
+
+  private boolean isLiftedBy(String text) {
+    return acceptsNone() && Values.isNone(text);
+  }
+
+  void copyIfChosen(RedCacheConfiguration<?, ?> from, RedCacheConfiguration<?, ?> to) {
+    if (chosenIn(from).isPresent()) {
+      copier.accept(from, to);
+    }
   }
 
   /** The value as it would be written, if it was set, even to its default. */

@@ -70,7 +70,7 @@ final class Keys {
     return text.length() <= MAX_SHOWN ? text : text.substring(0, MAX_SHOWN) + "...";
   }
 
-  private static String nearestSetting(String word, KnownKeys known) {
+  static String nearestSetting(String word, KnownKeys known) {
     // Our setters' names and other caches' keys are the likeliest, and are not close in spelling.
     return switch (word.toLowerCase(Locale.ROOT).replaceAll("[-_]", "")) {
       case "timetolive",

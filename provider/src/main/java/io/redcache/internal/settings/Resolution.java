@@ -1,47 +1,142 @@
 package io.redcache.internal.settings;
 
+import io.redcache.CacheInspection;
 import io.redcache.RedCacheConfiguration;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import javax.cache.expiry.EternalExpiryPolicy;
 
 /**
- * Fills in one cache's configuration, from the strongest choice to the weakest, and remembers where
- * each setting came from. The first choice for a setting closes it.
+ * One cache's settings in force, and where each came from. It does not change once it is made.
+ *
+ * <p>Choices are taken from the strongest to the weakest: live changes, code, the cache's own keys,
+ * the defaults. The first choice for a setting closes it. A live change runs all of this again, so
+ * defaults give way to it just as they would have at start-up.
  */
-final class Resolution<K, V> {
+public final class Resolution<K, V> {
   private static final String CODE = "code";
+  private static final String LIVE = "reconfigure";
 
-  private final Set<CacheKey> open = EnumSet.allOf(CacheKey.class);
+  /** What a cache was created from. The choices are read once, since a source may change later. */
+  private record Inputs<K, V>(
+      String cacheName,
+      RedCacheConfiguration<K, V> fromCode,
+      List<Map<CacheKey, Choice>> own,
+      List<Map<CacheKey, Choice>> defaults) {}
+
+  private final Inputs<K, V> inputs;
+  private final Map<CacheKey, String> changes;
+  private final Set<CacheKey> open;
   private final Map<CacheKey, String> origins = new EnumMap<>(CacheKey.class);
   private RedCacheConfiguration<K, V> configuration;
 
   Resolution(String cacheName, RedCacheConfiguration<K, V> fromCode, List<Source> strongestFirst) {
-    configuration = new RedCacheConfiguration<>(fromCode);
-    open.stream()
-        .filter(key -> key.chosenIn(fromCode).isPresent())
-        .forEach(key -> origins.put(key, CODE));
-    if (hasOwnExpiryPolicy(fromCode)) {
-      origins.put(CacheKey.TTL, CODE);
-      origins.put(CacheKey.IDLE_TIMEOUT, CODE);
-    }
-    open.removeAll(origins.keySet());
-    strongestFirst.forEach(source -> take(source.settingsOf(cacheName)).forEach(this::choose));
+    this(
+        new Inputs<>(
+            cacheName,
+            fromCode.readOnlyCopy(),
+            strongestFirst.stream().map(source -> source.settingsOf(cacheName)).toList(),
+            strongestFirst.stream().map(Source::defaults).toList()),
+        Map.of());
+  }
 
-    if (TimestampsRegion.isNamed(cacheName)) {
-      TimestampsRegion.check(cacheName, configuration);
+  private Resolution(Inputs<K, V> inputs, Map<CacheKey, String> changes) {
+    this.inputs = inputs;
+    this.changes = changes;
+    open = EnumSet.allOf(CacheKey.class);
+    configuration =
+        changes.isEmpty()
+            ? inputs.fromCode()
+            : LiveChanges.without(changes.keySet(), inputs.cacheName(), inputs.fromCode());
+    open.stream()
+        .filter(key -> key.chosenIn(configuration).isPresent())
+        .forEach(key -> origins.put(key, CODE));
+    if (hasOwnExpiryPolicy(configuration)) {
+      origins.put(CacheKey.TTL, CODE);
+      open.remove(CacheKey.IDLE_TIMEOUT);
+    }
+    changes.forEach((key, text) -> choose(key, new Choice(text, LIVE)));
+    open.removeAll(origins.keySet());
+    inputs.own().forEach(choices -> take(choices).forEach(this::choose));
+
+    if (TimestampsRegion.isNamed(inputs.cacheName())) {
+      TimestampsRegion.check(inputs.cacheName(), configuration);
       open.removeIf(key -> !TimestampsRegion.takesDefault(key));
     }
     if (configuration.getIdleTimeout().isPresent()) {
       // A lifetime that was meant for any cache would end logins that are in use.
       open.remove(CacheKey.TTL);
     }
-    strongestFirst.forEach(source -> fillIn(take(source.defaults())));
+    inputs.defaults().forEach(choices -> fillIn(take(choices)));
+  }
+
+  /** {@return a writable copy} */
+  public RedCacheConfiguration<K, V> configuration() {
+    return new RedCacheConfiguration<>(configuration);
+  }
+
+  /**
+   * Returns these settings with live changes on top.
+   *
+   * @throws IllegalArgumentException naming the cache, the setting and the remedy
+   */
+  public Resolution<K, V> with(Map<String, String> more) {
+    String cacheName = inputs.cacheName();
+    Map<CacheKey, String> all = new TreeMap<>(changes);
+    all.putAll(LiveChanges.parse(cacheName, more));
+    Resolution<K, V> next = new Resolution<>(changes.isEmpty() ? settled() : inputs, all);
+    Contradictions.check(cacheName, next.configuration);
+    if (!next.configuration.getIdleTimeout().equals(configuration.getIdleTimeout())) {
+      throw new IllegalArgumentException(
+          "Cache '"
+              + cacheName
+              + "': this contradicts its idle-timeout, which cannot change while it runs");
+    }
+    return next;
+  }
+
+  /** Every setting by its key. Statistics can be switched in other ways, so the caller says. */
+  public Map<String, CacheInspection.Setting> describe(boolean statistics) {
+    Map<String, CacheInspection.Setting> described = new LinkedHashMap<>();
+    for (CacheKey key : CacheKey.values()) {
+      described.put(
+          key.word(),
+          new CacheInspection.Setting(
+              key.valueIn(configuration).orElse("unset"), origins.getOrDefault(key, "default")));
+    }
+    BiConsumer<CacheKey, String> byCode =
+        (key, value) -> described.put(key.word(), new CacheInspection.Setting(value, CODE));
+    if (hasOwnExpiryPolicy(configuration)
+        && !EternalExpiryPolicy.factoryOf().equals(configuration.getExpiryPolicyFactory())) {
+      byCode.accept(CacheKey.TTL, "an expiry policy");
+    }
+    if (statistics != configuration.isStatisticsEnabled()) {
+      byCode.accept(CacheKey.STATISTICS, String.valueOf(statistics));
+    }
+    if (configuration.getOnOutage().isEmpty()) {
+      boolean loads = Implied.loadsInOutage(inputs.cacheName(), configuration);
+      described.put(
+          CacheKey.ON_OUTAGE.word(),
+          loads
+              ? new CacheInspection.Setting("load", "protection=full")
+              : new CacheInspection.Setting("fail", "default"));
+    }
+    configuration
+        .getMaximumWeight()
+        .ifPresent(
+            weight ->
+                described.put(
+                    "max-weight", new CacheInspection.Setting(String.valueOf(weight), CODE)));
+    return Collections.unmodifiableMap(described);
   }
 
   /** Whether code chose an expiry policy other than through a lifetime or an idle timeout. */
@@ -50,12 +145,20 @@ final class Resolution<K, V> {
     return filled.getTimeToLive().isEmpty() && filled.getIdleTimeout().isEmpty();
   }
 
-  RedCacheConfiguration<K, V> configuration() {
-    return configuration;
-  }
-
-  Optional<String> originOf(CacheKey key) {
-    return Optional.ofNullable(origins.get(key));
+  /** Leaves out the choices that gave way at start-up and could not take effect any later. */
+  private Inputs<K, V> settled() {
+    UnaryOperator<Map<CacheKey, Choice>> usable =
+        choices -> {
+          Map<CacheKey, Choice> kept = new TreeMap<>(choices);
+          kept.keySet()
+              .removeIf(key -> !LiveChanges.KEYS.contains(key) && !origins.containsKey(key));
+          return kept;
+        };
+    return new Inputs<>(
+        inputs.cacheName(),
+        inputs.fromCode(),
+        inputs.own().stream().map(usable).toList(),
+        inputs.defaults().stream().map(usable).toList());
   }
 
   /** Applies one source's defaults, except those that contradict a stronger choice. */

@@ -96,7 +96,12 @@ public final class Settings {
    */
   public <K, V> RedCacheConfiguration<K, V> applyTo(
       String name, RedCacheConfiguration<K, V> fromCode) {
-    return new Resolution<>(name, fromCode, strongestFirst).configuration();
+    return resolve(name, fromCode).configuration();
+  }
+
+  /** As {@link #applyTo}, for a cache that will be inspected or changed. */
+  public <K, V> Resolution<K, V> resolve(String name, RedCacheConfiguration<K, V> fromCode) {
+    return new Resolution<>(name, fromCode, strongestFirst);
   }
 
   private static Source file(URI uri, ClassLoader classLoader, KnownKeys known) {
