@@ -63,7 +63,12 @@ public final class Manager implements CacheManager {
     try {
       stores =
           owner.newStores(
-              new StoreFactory.Context(uri, classLoader, settings.storeProperties(), background));
+              new StoreFactory.Context(
+                  uri,
+                  classLoader,
+                  settings.storeProperties(),
+                  background,
+                  settings.expectsOutages()));
     } catch (RuntimeException | Error e) {
       background.close();
       throw e;

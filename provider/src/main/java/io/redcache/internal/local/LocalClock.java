@@ -3,6 +3,7 @@ package io.redcache.internal.local;
 import io.redcache.TimeSource;
 import io.redcache.internal.time.Background;
 import io.redcache.internal.time.Nanos;
+import io.redcache.internal.time.SharedClock;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ final class LocalClock {
 
   LocalClock(@Nullable TimeSource injected) {
     this.injected = injected;
-    origin = read();
+    origin = injected instanceof SharedClock ? 0 : read();
   }
 
   long now() {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import javax.cache.CacheException;
 
 /**
@@ -78,6 +79,15 @@ public final class Settings {
     Set<String> names = new TreeSet<>();
     strongestFirst.forEach(source -> names.addAll(source.declaredCaches()));
     return Collections.unmodifiableSet(names);
+  }
+
+  /**
+   * {@return whether the defaults, or any declared cache, carry on while a shared store is down}
+   */
+  public boolean expectsOutages() {
+    return Stream.concat(Stream.of(""), declaredCaches().stream())
+        .anyMatch(
+            name -> Implied.loadsInOutage(name, applyTo(name, new RedCacheConfiguration<>())));
   }
 
   /** {@return a copy of the manager's properties, with each winning {@code redcache.} key} */

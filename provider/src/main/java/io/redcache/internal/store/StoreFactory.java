@@ -14,8 +14,18 @@ public interface StoreFactory extends AutoCloseable {
    *
    * @param properties the manager's properties, over them the {@code redcache.} settings from every
    *     source
+   * @param expectsOutages whether those settings let any cache carry on while its store is down
    */
-  record Context(URI uri, ClassLoader classLoader, Properties properties, Background background) {}
+  record Context(
+      URI uri,
+      ClassLoader classLoader,
+      Properties properties,
+      Background background,
+      boolean expectsOutages) {
+    public Context(URI uri, ClassLoader classLoader, Properties properties, Background background) {
+      this(uri, classLoader, properties, background, false);
+    }
+  }
 
   /**
    * Creates a cache's store, or attaches to it if it is shared. The store counts its own evictions

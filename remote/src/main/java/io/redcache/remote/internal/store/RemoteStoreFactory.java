@@ -13,15 +13,20 @@ import io.redcache.internal.store.StoreFactory;
 import io.redcache.internal.store.StoreStatus;
 import io.redcache.internal.time.Nanos;
 import io.redcache.remote.internal.codec.Codecs;
+import io.redcache.remote.internal.outage.LateServer;
+import io.redcache.remote.internal.outage.Outages;
+import io.redcache.remote.internal.outage.SharedCache;
 import io.redcache.remote.internal.server.CacheSpec;
 import io.redcache.remote.internal.server.Server;
 import io.redcache.remote.internal.server.StoreClock;
+import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.net.URI;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Creates one manager's stores on a shared server. */
 public final class RemoteStoreFactory implements StoreFactory {
@@ -34,13 +39,19 @@ public final class RemoteStoreFactory implements StoreFactory {
   private final String namespace;
   private final List<String> nearCached;
   private final NearCache.Limits nearLimits;
-  private final Server server;
+  private final LateServer server;
+  private final Outages outages;
   private final ExecutorService asyncSteps;
   private final RemoteStore.Shared shared;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  /** Checks the settings that all shared stores have, and only then connects. */
-  public RemoteStoreFactory(Context context, Supplier<Server> connect) {
+  /**
+   * Checks the settings that all shared stores have, and only then connects. If nobody answers and
+   * the manager expects outages, it begins in one.
+   *
+   * @param kind as {@link Server#kind}
+   */
+  public RemoteStoreFactory(Context context, String kind, Supplier<Server> connect) {
     Properties properties = context.properties();
     URI uri = context.uri();
     namespace =
@@ -49,7 +60,17 @@ public final class RemoteStoreFactory implements StoreFactory {
     nearLimits =
         new NearCache.Limits(NEAR_MAX_SIZE.get(properties), Nanos.of(NEAR_MAX_AGE.get(properties)));
     Codecs codecs = new Codecs(properties, context.classLoader());
-    server = connect.get();
+    server = new LateServer(kind, connect);
+    outages =
+        new Outages("the " + kind + " store of cache manager '" + uri + "'", server::ping, context);
+    try {
+      server.connect();
+    } catch (StoreUnreachableException e) {
+      if (!context.expectsOutages()) {
+        throw e;
+      }
+      outages.begin(e);
+    }
     asyncSteps = context.background().newBoundedPool("step", STEP_THREADS, QUEUED_STEPS);
     shared = new RemoteStore.Shared(server, codecs, context.background(), asyncSteps);
   }
@@ -59,28 +80,41 @@ public final class RemoteStoreFactory implements StoreFactory {
       String cacheName, RedCacheConfiguration<K, V> configuration, Statistics statistics) {
     requireSupported(cacheName, configuration);
     StoreClock clock = new StoreClock(server::now, configuration.getTimeSource().orElse(null));
-    NearCache near =
-        nearCached.contains(cacheName)
-            ? new NearCache(nearLimits, clock::now, clock::steadyNow)
-            : null;
     CacheSpec spec =
         new CacheSpec(namespace, cacheName, configuration.getMaximumSize(), clock, statistics);
-    return new RemoteStore<>(shared, spec, configuration, near);
+    return outages.open(
+        new SharedCache<>(
+            cacheName,
+            configuration,
+            shared.codecs().keys(cacheName, configuration.getKeyType()),
+            shared.codecs().values(cacheName, configuration.getValueType()),
+            clock::now,
+            asyncSteps,
+            () -> new RemoteStore<>(shared, spec, configuration, nearCache(cacheName, clock))),
+        statistics);
   }
 
   @Override
   public void destroy(String cacheName) {
+    if (outages.isOn()) {
+      throw outages.refusal(cacheName, "destroy the cache once it is back");
+    }
     server.destroy(namespace, cacheName);
   }
 
   @Override
   public StoreStatus status() {
-    return new StoreStatus(server.kind(), server.isReachable());
+    boolean reachable = server.isReachable() && !outages.isOn();
+    if (!reachable) {
+      outages.lookForStore(); // Or a node that is sent no traffic would never recover.
+    }
+    return new StoreStatus(server.kind(), reachable);
   }
 
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
+      outages.close();
       asyncSteps.shutdown();
       server.close();
     }
@@ -102,5 +136,11 @@ public final class RemoteStoreFactory implements StoreFactory {
               + "': a shared store cannot keep to setMaximumWeight or max-bytes; remove it, and use max-size on"
               + " Hazelcast or the server's maxmemory on Redis");
     }
+  }
+
+  private @Nullable NearCache nearCache(String cacheName, StoreClock clock) {
+    return nearCached.contains(cacheName)
+        ? new NearCache(nearLimits, clock::now, clock::steadyNow)
+        : null;
   }
 }

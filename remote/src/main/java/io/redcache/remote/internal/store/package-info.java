@@ -1,5 +1,6 @@
 /**
- * The store for any shared server. Uses {@code server}, {@code codec} and {@code format}.
+ * The store for any shared server. Uses {@code outage}, {@code server}, {@code codec} and {@code
+ * format}.
  *
  * <h2>The cluster's lease</h2>
  *

@@ -1,0 +1,203 @@
+package io.redcache.remote.internal.outage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.redcache.Protection;
+import io.redcache.RedCache;
+import io.redcache.RedCacheConfiguration;
+import io.redcache.testing.Call;
+import io.redcache.testing.Operation;
+import io.redcache.testing.Values;
+import io.redcache.testing.Writer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class OutageWritesTest extends OutageFixture {
+  private final Writer writer = new Writer();
+
+  @BeforeEach
+  void fill() {
+    shared.putAll(Map.of("k", Values.OLD, "other", "kept"));
+  }
+
+  static Stream<Arguments> changes() {
+    return Stream.of(Operation.PUT, Operation.PUT_ALL, Operation.REMOVE, Operation.REMOVE_KEYS)
+        .flatMap(
+            operation ->
+                Stream.of(Protection.values())
+                    .flatMap(
+                        protection ->
+                            Stream.of(true, false)
+                                .map(writes -> Arguments.of(operation, protection, writes))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("changes")
+  void aChangeSucceedsAndItsKeyIsRemovedAfterwards(
+      Operation operation, Protection protection, boolean writesThrough) {
+    RedCacheConfiguration<String, String> configuration = configuration().setProtection(protection);
+    RedCache<String, String> cache =
+        open(writesThrough ? writer.behind(configuration) : configuration);
+    store.goDown();
+
+    operation.on(cache, "k");
+
+    assertThat(writer.calls()).isEqualTo(writesThrough ? 1 : 0);
+    assertThat(cache.containsKey("k")).isEqualTo(operation.writesGiven(null));
+    endOutage();
+    assertThat(Operation.contents(shared)).containsOnlyKeys("other");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CLEAR", "REMOVE_ALL"})
+  void emptyingTheCacheEmptiesTheStoreAfterwards(Operation operation) {
+    RedCache<String, String> cache = open();
+    beginOutage(cache);
+    cache.put("here", "v");
+
+    operation.on(cache, "k");
+
+    assertThat(cache.containsKey("here")).isFalse();
+    endOutage();
+    assertThat(shared).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PUT", "PUT_ALL", "REMOVE", "REMOVE_KEYS"})
+  void aChangeSurvivesAnOutageThatBeginsInItsWriter(Operation operation) {
+    RedCache<String, String> cache = open(writer.behind(configuration()));
+    writer.afterEachChange(() -> Call.run(() -> beginOutage(cache)).result());
+
+    operation.on(cache, "k");
+
+    assertThat(writer.calls()).isOne();
+    endOutage();
+    assertThat(Operation.contents(shared)).containsOnlyKeys("other");
+  }
+
+  @Test
+  void aLockedKeyWhoseWriteIsTheFirstFailureIsRemovedLater() {
+    RedCache<String, String> cache = open(writer.behind(configuration()));
+    writer.afterEachChange(store::goDown);
+
+    cache.put("k", "new");
+
+    assertThat(writer.calls()).isOne();
+    endOutage();
+    assertThat(shared.containsKey("k")).isFalse();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PUT", "PUT_ALL", "REMOVE", "REMOVE_KEYS"})
+  void aChangeReachesTheStoreIfTheOutageEndsInItsWriter(Operation operation) {
+    RedCache<String, String> cache = open(writer.behind(configuration()));
+    beginOutage(cache);
+    writer.afterEachChange(() -> Call.run(this::endOutage).result());
+
+    operation.on(cache, "k");
+
+    assertThat(Operation.contents(shared)).containsOnlyKeys("other");
+  }
+
+  @Test
+  void pastTheBoundTheCacheIsCleared() {
+    RedCache<String, String> cache = open();
+    beginOutage(cache);
+    IntStream.range(0, OwedRemovals.MOST_KEYS).forEach(i -> cache.remove("k" + i));
+    endOutage();
+    assertThat(shared).hasSize(2);
+
+    beginOutage(cache);
+    IntStream.rangeClosed(0, OwedRemovals.MOST_KEYS).forEach(i -> cache.remove("k" + i));
+    endOutage();
+    assertThat(shared).isEmpty();
+  }
+
+  @Test
+  void aRemovalDuringTheReplayIsReplayedToo() {
+    RedCache<String, String> cache = open();
+    beginOutage(cache);
+    cache.remove("first");
+    store.afterNext(
+        "writeAll",
+        () ->
+            Call.run(
+                    () -> {
+                      assertThat(cache.containsKey("other"))
+                          .as("the store is not read yet")
+                          .isFalse();
+                      cache.remove("k");
+                    })
+                .result());
+
+    endOutage();
+
+    assertThat(Operation.contents(shared)).containsOnlyKeys("other");
+  }
+
+  @Test
+  void noRemovalIsLostWhileTheStoreComesAndGoes() {
+    RedCache<String, String> cache = open();
+    Map<String, String> all = new HashMap<>();
+    IntStream.range(0, 2_000).forEach(i -> all.put("k" + i, "v"));
+    shared.putAll(all);
+
+    Call<Boolean> remover =
+        Call.run(
+            () ->
+                all.keySet()
+                    .forEach(
+                        key -> {
+                          cache.remove(key);
+                          assertThat(cache.containsKey(key)).isFalse();
+                        }));
+    for (int i = 0; i < 2_000 && !remover.isDone(); i++) {
+      beginOutage(cache);
+      store.comeBack();
+      node.probe();
+    }
+    remover.result();
+    Stream.ofNullable(node.probes.poll()).forEach(Runnable::run);
+
+    assertThat(Operation.contents(shared)).containsOnlyKeys("k", "other");
+  }
+
+  @Test
+  void aReplayThatIsCutOffIsTakenUpAgain() {
+    RedCache<String, String> cache = open();
+    beginOutage(cache);
+    cache.remove("k");
+    store.comeBack();
+    store.afterNext("writeAll", store::goDown);
+    node.probe();
+    assertThat(node.outages.isOn()).isTrue();
+    shared.put("k", "as if the removal had been lost");
+
+    endOutage();
+
+    assertThat(shared.containsKey("k")).isFalse();
+  }
+
+  @Test
+  void aLockedKeyPutsOffTheEndOfTheOutage() {
+    RedCache<String, String> cache = open();
+    beginOutage(cache);
+    cache.remove("k");
+    store.comeBack();
+
+    shared.invoke("k", (entry, none) -> Call.run(node::probe).result());
+
+    assertThat(cache.containsKey("k")).isFalse();
+    assertThat(node.outages.isOn()).isTrue();
+    endOutage();
+    assertThat(shared.containsKey("k")).isFalse();
+  }
+}
