@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** A shared store that a test switches off and on. Its entries are in a local store. */
 final class SwitchedStore implements AutoCloseable {
   private static final Set<String> WITHOUT_IO =
-      Set.of("getFresh", "knownLease", "isLockedByCurrentThread", "now", "entry");
+      Set.of("knownLease", "isLockedByCurrentThread", "now", "entry");
 
   final FakeClock clock = new FakeClock();
 
@@ -166,6 +166,8 @@ final class SwitchedStore implements AutoCloseable {
                     affected);
               } else if (type == Store.class && step.matches("start|close|cleanUp|watch")) {
                 return lifecycle(step, arguments, affected);
+              } else if (step.equals("getFresh")) {
+                return null; // There is no near cache.
               } else if (step.equals("atomic")) {
                 return proxy;
               }
