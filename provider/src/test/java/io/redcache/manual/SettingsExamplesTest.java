@@ -3,6 +3,8 @@ package io.redcache.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.redcache.CacheInspection;
+import io.redcache.KeyInspection;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RedCachingProvider;
@@ -11,6 +13,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import javax.cache.Cache;
 import javax.cache.CacheException;
@@ -84,6 +87,40 @@ class SettingsExamplesTest {
 
     assertThat(prices.get("kettle", this::lookUpPrice)).isEqualTo(price).isEqualTo(2499);
     assertThat(lookUps).containsExactly("kettle");
+  }
+
+  @Test
+  void aLoginHasAnIdleTimeoutAndACap() {
+    var logins =
+        new RedCacheConfiguration<String, String>()
+            .setIdleTimeout(Duration.ofMinutes(30))
+            .setTimeToLive(Duration.ofHours(12));
+
+    var settings =
+        RedCache.of(provider.getCacheManager().createCache("logins", logins)).inspect().settings();
+
+    assertThat(settings.get("idle-timeout").value()).isEqualTo("30m");
+    assertThat(settings.get("ttl").value()).isEqualTo("12h");
+  }
+
+  @Test
+  void anOperatorLooksInsideAndChangesTheMode() {
+    Properties properties = new Properties();
+    properties.setProperty("redcache.caches.prices.ttl", "1h");
+    RedCache<String, Integer> prices =
+        RedCache.of(provider.getCacheManager(null, null, properties).getCache("prices"));
+    prices.put("kettle", 2499);
+
+    CacheInspection.Setting ttl = prices.inspect().settings().get("ttl");
+    KeyInspection kettle = prices.inspect("kettle");
+    prices.reconfigure(Map.of("mode", "busy-lock", "max-stale", "10m"));
+
+    assertThat(ttl)
+        .isEqualTo(
+            new CacheInspection.Setting(
+                "1h", "The cache manager's properties: redcache.caches.prices.ttl"));
+    assertThat(kettle.phase()).isEqualTo(KeyInspection.Phase.FRESH);
+    assertThat(configuration(prices).getMaxStale()).contains(Duration.ofMinutes(10));
   }
 
   private int lookUpPrice(String product) {

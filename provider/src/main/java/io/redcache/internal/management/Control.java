@@ -66,10 +66,25 @@ public final class Control<K, V> {
     context.checkPresent("map of changes", changes);
     Resolution<K, V> next = settings.with(changes);
     RedCacheConfiguration<K, V> configuration = next.configuration().readOnlyCopy();
-    context.store().resize(configuration);
+    RedCacheConfiguration<K, V> before = context.configuration();
+    if (!configuration.getMaximumSize().equals(before.getMaximumSize())
+        || !configuration.getMaximumBytes().equals(before.getMaximumBytes())) {
+      resize(configuration);
+    }
     context.reconfigure(configuration);
     settings = next;
     LOG.log(System.Logger.Level.INFO, () -> context.about("reconfigured with " + changes));
+  }
+
+  private void resize(RedCacheConfiguration<K, V> configuration) {
+    try {
+      context.store().resize(configuration);
+    } catch (UnsupportedOperationException e) {
+      String reason = String.valueOf(e.getMessage());
+      throw reason.startsWith(context.about(""))
+          ? e
+          : new UnsupportedOperationException(context.about(reason), e);
+    }
   }
 
   private static KeyInspection.Phase phase(Entry kept, long now) {

@@ -29,6 +29,14 @@ class ContradictionTest extends ContractFixture {
         arguments("OFF", "backgroundRefresh", in(OFF).setBackgroundRefresh(true)),
         arguments("OFF", "softTimeout", in(OFF).setSoftTimeout(SECOND)),
         arguments("OFF", "maxConcurrentRefreshes", in(OFF).setMaxConcurrentRefreshes(1)),
+        arguments("idleTimeout", "maxStale", in(RED).setIdleTimeout(SECOND).setMaxStale(SECOND)),
+        arguments(
+            "idleTimeout", "lifetimeJitter", in(RED).setIdleTimeout(SECOND).setLifetimeJitter(0.1)),
+        arguments("maximumSize", "maximumBytes", in(RED).setMaximumSize(1).setMaximumBytes(1)),
+        arguments(
+            "maximumBytes",
+            "maximumWeight",
+            in(RED).setMaximumBytes(1).setMaximumWeight(1, (key, value) -> 1)),
         arguments("ADAPTIVE", "dropThreshold", in(ADAPTIVE).setDropThreshold(0.75)),
         arguments(
             "softTimeout", "hardTimeout", in(RED).setSoftTimeout(SECOND).setHardTimeout(SECOND)),

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.redcache.OutageMode;
+import io.redcache.Protection;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RefreshMode;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Properties;
 import javax.cache.CacheException;
 import javax.cache.configuration.MutableConfiguration;
@@ -53,6 +56,55 @@ class SettingsTest {
                 .setNegativeTimeToLive(ofSeconds(10))
                 .setStatisticsEnabled(true)
                 .setStoreByValue(false));
+  }
+
+  @Test
+  void theKeysOfProtectionAndBudgetsSetTheirOwnSettings() {
+    Settings settings =
+        settings(
+            "defaults.protection=full defaults.on-outage=fail defaults.max-concurrent-loads=3"
+                + " defaults.max-bytes=2KB defaults.idle-timeout=4s");
+
+    assertThat(settings.applyTo("any", bare()))
+        .isEqualTo(
+            bare()
+                .setProtection(Protection.FULL)
+                .setOnOutage(OutageMode.FAIL)
+                .setMaxConcurrentLoads(3)
+                .setMaximumBytes(2048)
+                .setIdleTimeout(ofSeconds(4)));
+  }
+
+  @Test
+  void aDefaultLifetimeGivesWayToAnIdleTimeoutAndTheCachesOwnCapsIt() {
+    Settings settings =
+        settings(
+            "defaults.ttl=1s", "caches.a.idle-timeout=1m caches.b.idle-timeout=1m caches.b.ttl=9m");
+    var idle = bare().setIdleTimeout(ofMinutes(1));
+    var capped = bare().setIdleTimeout(ofMinutes(1)).setTimeToLive(ofMinutes(9));
+
+    assertThat(settings.applyTo("a", bare())).isEqualTo(idle);
+    assertThat(settings.applyTo("other", idle)).isEqualTo(idle);
+    assertThat(settings.applyTo("b", bare())).isEqualTo(capped);
+    assertThat(settings.applyTo("b", idle)).isEqualTo(capped);
+    assertThat(settings("defaults.ttl=9m defaults.idle-timeout=1m").applyTo("a", bare()))
+        .isEqualTo(capped);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ttl=1m, true, true",
+    "on-outage=fail, true, false",
+    "mode=off, false, false",
+    "idle-timeout=1m, false, false",
+    "protection=standard, false, false",
+    "mode=off caches.a.on-outage=load, false, true"
+  })
+  void fullProtectionGivesWayWhereAnAbsenceMeansSomething(String own, boolean full, boolean loads) {
+    var merged = settings("defaults.protection=full caches.a." + own).applyTo("a", bare());
+
+    assertThat(Implied.isFullyProtected("a", merged)).isEqualTo(full);
+    assertThat(Implied.loadsInOutage("a", merged)).isEqualTo(loads);
   }
 
   @Test
@@ -119,6 +171,9 @@ class SettingsTest {
     "mode=off, soft-timeout=1s",
     "mode=off, max-concurrent-refreshes=4",
     "mode=adaptive, threshold=50%",
+    "idle-timeout=1m, max-stale=5m",
+    "idle-timeout=1m, lifetime-jitter=5%",
+    "max-size=5, max-bytes=1MB",
     "hard-timeout=1s, soft-timeout=1s",
     "max-stale=5m, stale-on-error=1m"
   })
@@ -186,6 +241,13 @@ class SettingsTest {
     "redcache.caches.a.maximum-size, redcache.caches.a.max-size",
     "redcache.caches.a.drop-threshold, redcache.caches.a.threshold",
     "redcache.caches.a.treshold, redcache.caches.a.threshold",
+    "redcache.caches.a.expire-after-access, redcache.caches.a.idle-timeout",
+    "redcache.caches.a.tti, redcache.caches.a.idle-timeout",
+    "redcache.defaults.timeToIdle, redcache.defaults.idle-timeout",
+    "redcache.defaults.expireAfterWrite, redcache.defaults.ttl",
+    "redcache.defaults.maximum-weight, redcache.defaults.max-bytes",
+    "redcache.defaults.refresh-after-write, redcache.defaults.threshold",
+    "redcache.defaults.record-stats, redcache.defaults.statistics",
     "redcache.cluster.address, redcache.cluster.addresses"
   })
   void anUnknownKeyFailsAndNamesTheNearest(String wrong, String right) {
@@ -206,6 +268,9 @@ class SettingsTest {
         "defaults.ttl=|or none",
         "caches.a.mode=fast|red, busy-lock, adaptive, classic-red, off",
         "caches.a.max-size=0|at least 1",
+        "caches.a.max-bytes=lots|256MB",
+        "caches.a.idle-timeout=0s|more than zero",
+        "caches.a.protection=on|standard, full",
         "caches.a.lease-timeout=0s|more than zero",
         "caches.a.max-stale=none|with a unit"
       })
@@ -227,10 +292,14 @@ class SettingsTest {
     Settings settings =
         settings(
             "defaults.ttl=1m defaults.max-size=5 defaults.mode=classic-red"
-                + " defaults.cold-key-wait=1s defaults.statistics=true");
+                + " defaults.cold-key-wait=1s defaults.statistics=true defaults.on-outage=load"
+                + " defaults.protection=full defaults.idle-timeout=1m");
 
     assertThat(settings.applyTo(region, bare())).isEqualTo(bare().setStatisticsEnabled(true));
-    for (String setting : new String[] {"ttl=1h", "max-size=9", "mode=red"}) {
+    for (String setting :
+        new String[] {
+          "ttl=1h", "max-size=9", "mode=red", "on-outage=load", "idle-timeout=1h", "max-bytes=1MB"
+        }) {
       assertThatExceptionOfType(CacheException.class)
           .isThrownBy(() -> settings("caches." + region + "." + setting))
           .withMessageContainingAll(region, "old rows");
@@ -242,6 +311,14 @@ class SettingsTest {
         .isThrownBy(() -> settings.applyTo(region, bare().setTimeToLive(ofMinutes(1))));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> settings.applyTo(region, bare().setMaximumSize(9)));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> settings.applyTo(region, bare().setOnOutage(OutageMode.LOAD)));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> settings.resolve(region, bare()).with(Map.of("ttl", "1h")));
+    assertThat(
+            Implied.loadsInOutage(
+                region, settings("caches." + region + ".protection=full").applyTo(region, bare())))
+        .isFalse();
   }
 
   /** What a framework passes to createCache. */
@@ -250,7 +327,7 @@ class SettingsTest {
   }
 
   /** Each source is a list of {@code key=value} words without their prefix. */
-  private static Settings settings(String... strongestFirst) {
+  static Settings settings(String... strongestFirst) {
     return new Settings(
         Arrays.stream(strongestFirst).map(SettingsTest::source).toList(), new Properties());
   }
