@@ -32,6 +32,7 @@
     <module>provider</module>
     <module>remote</module>
     <module>distributed</module>
+    <module>redis</module>
     <module>lincheck</module>
     <module>tck-runner</module>
     <module>spring</module>
@@ -54,6 +55,7 @@
 
     <caffeine.version>3.3.1</caffeine.version>
     <hazelcast.version>5.7.0</hazelcast.version>
+    <lettuce.version>7.8.0.RELEASE</lettuce.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <!-- JUnit 5, because jqwik runs on the 1.x platform. -->
     <junit.version>5.14.5</junit.version>
@@ -82,6 +84,11 @@
       <dependency>
         <groupId>io.redcache</groupId>
         <artifactId>redcache-hazelcast</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.redcache</groupId>
+        <artifactId>redcache-redis</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,110 @@
+package io.redcache.redis.internal.client;
+
+import java.lang.System.Logger.Level;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+/**
+ * One manager's way to Redis. It connects on first use, and again after any failure.
+ *
+ * <p>Every call ends within the timeout. It throws {@link UnreachableException} if the server is
+ * silent or cannot serve, and a plain {@link CacheException} if the server refuses us.
+ */
+public final class Client implements AutoCloseable {
+  /** What an ACL user needs. */
+  public static final String ACL_RULES =
+      "~redcache:* &redcache:* +@read +@write +@scripting +@pubsub +@connection +time +cluster|slots -@dangerous";
+
+  private static final System.Logger LOG = System.getLogger("io.redcache");
+  private static final long CHECK_PERIOD_NANOS = SECONDS.toNanos(2);
+
+  private final Duration timeout;
+  private final Topology topology;
+  private final Subscriptions subscriptions;
+  private final Future<?> upkeep;
+  private volatile long checkedAt = System.nanoTime();
+  private volatile boolean closed;
+
+  public Client(RedisSettings settings, Background background) {
+    timeout = settings.timeout();
+    Dialer dialer = new Dialer(settings);
+    topology = new Topology(settings.uri(), dialer);
+    subscriptions = new Subscriptions(topology, dialer, timeout);
+    upkeep = background.housekeep("(the Redis connection)", this::keepUp);
+  }
+
+  public boolean isCluster() {
+    return explaining(() -> topology.isCluster(Deadline.after(timeout)));
+  }
+
+  public Reply call(Request request) {
+    return explaining(() -> new Exchange(topology, request, Deadline.after(timeout)).await());
+  }
+
+  /** Sends all requests before it waits for any. If this throws, any of them may have run. */
+  public List<Reply> callAll(List<Request> requests) {
+    Deadline deadline = Deadline.after(timeout);
+    return explaining(
+        () -> {
+          List<Exchange> sent = requests.stream().map(each -> new Exchange(topology, each, deadline)).toList();
+          return sent.stream().map(Exchange::await).toList();
+        });
+  }
+
+  /** Subscribes to a shard channel. If this throws, the subscription is made when it can be. */
+  public void subscribe(byte[] channel, Subscriber subscriber) {
+    explaining(
+        () -> {
+          subscriptions.add(channel, subscriber);
+          return subscriber;
+        });
+  }
+
+  public void unsubscribe(byte[] channel, Subscriber subscriber) {
+    subscriptions.remove(channel, subscriber);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    upkeep.cancel(false);
+    topology.close();
+  }
+
+  private <T> T explaining(Supplier<T> call) {
+    if (closed) {
+      throw new CacheException("The connection to Redis was closed with its cache manager");
+    }
+    try {
+      return call.get();
+    } catch (ErrorReply e) {
+      if (e.isTransient()) {
+        topology.doubt();
+      }
+      throw e.explained();
+    } catch (UnreachableException e) {
+      topology.doubt();
+      throw e;
+    }
+  }
+
+  private void keepUp() {
+    if (System.nanoTime() - checkedAt >= CHECK_PERIOD_NANOS) {
+      checkedAt = System.nanoTime();
+      quietly(subscriptions::check);
+      quietly(() -> topology.check(timeout));
+    }
+    quietly(subscriptions::repair);
+  }
+
+  private void quietly(Runnable chore) {
+    try {
+      explaining(
+          () -> {
+            chore.run();
+            return chore;
+          });
+    } catch (CacheException e) {
+      LOG.log(Level.DEBUG, "The next call to Redis will connect again", e);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package io.redcache.redis.internal.client;
+
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulConnection;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
+import java.security.cert.CertificateException;
+import java.security.GeneralSecurityException;
+import javax.net.ssl.SSLException;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+/**
+ * Opens links and logs in on them.
+ *
+ * <p>Lettuce is never told a password, and its own handshake is empty. When that handshake fails it
+ * closes the channel, and then at times reports the closing instead of the server's answer, which
+ * would make a wrong password look like an outage.
+ */
+final class Dialer implements AutoCloseable {
+  private static final int OLDEST_VERSION = 7;
+  private static final int COMMANDS_PER_FLUSH = 256;
+
+  /** A link, and how its server describes itself. */
+  record Greeted(Link link, boolean inCluster, boolean isMaster) {}
+
+  private final RedisSettings settings;
+  private final ClientResources resources;
+  private final RedisClient lettuce;
+
+  Dialer(RedisSettings settings) {
+    this.settings = settings;
+    resources =
+        ClientResources.builder()
+            .commandLatencyRecorder(CommandLatencyRecorder.disabled())
+            .nettyCustomizer(
+                new NettyCustomizer() {
+                  @Override
+                  public void afterChannelInitialized(Channel channel) {
+                    // Commands of concurrent callers share a system call, here and in the server.
+                    channel.pipeline().addFirst(new FlushConsolidationHandler(COMMANDS_PER_FLUSH, true));
+                  }
+                })
+            .build();
+    lettuce = RedisClient.create(resources);
+    lettuce.setOptions(
+        ClientOptions.builder()
+            .autoReconnect(false)
+            .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+            .protocolVersion(ProtocolVersion.RESP2)
+            .pingBeforeActivateConnection(false)
+            .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
+            .socketOptions(SocketOptions.builder().connectTimeout(settings.timeout()).keepAlive(true).build())
+            .sslOptions(settings.tls())
+            .build());
+  }
+
+  Greeted server(Address address, Deadline deadline) {
+    Link link = new Link(address, connect(address, deadline, uri -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri)));
+    return closingOnFailure(link, () -> greet(link, deadline));
+  }
+
+  /** A link for subscriptions, which {@code wire} gives its listeners. */
+  Link subscriber(Address address, Deadline deadline, BiConsumer<Link, StatefulRedisPubSubConnection<byte[], byte[]>> wire) {
+    StatefulRedisPubSubConnection<byte[], byte[]> connection =
+        connect(address, deadline, uri -> lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri));
+    Link link = new Link(address, connection);
+    wire.accept(link, connection);
+    return closingOnFailure(link, () -> greet(link, deadline)).link();
+  }
+
+  /** Asks a Sentinel one question. */
+  Reply askSentinel(Address address, Request question, Deadline deadline) {
+    Link link = new Link(address, connect(address, deadline, uri -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri)));
+    try {
+      logIn(link, settings.sentinelLogin(), ClusterKey.REDIS_SENTINEL_PASSWORD.key(), deadline);
+      return link.call(question, deadline);
+    } finally {
+      link.close();
+    }
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The threads are daemons, and end by themselves.
+  public void close() {
+    lettuce.shutdownAsync(0, 2, SECONDS).whenCompleteAsync((done, failure) -> resources.shutdown(0, 2, SECONDS));
+  }
+
+  private Greeted greet(Link link, Deadline deadline) {
+    Reply hello = logIn(link, settings.login(), ClusterKey.REDIS_PASSWORD.key() + " or the URI", deadline);
+    if (hello.field("mode").equals("sentinel")) {
+      throw new CacheException(
+          link.address() + " is a Sentinel; write " + ClusterKey.REDIS_URI.key() + " as redis-sentinel://host:port#master");
+    }
+    String version = hello.field("version");
+    if (version.matches("\\d\\..*") && version.charAt(0) - '0' < OLDEST_VERSION) {
+      throw new CacheException(
+          "Redis at %s has version %s; RedCache needs %d or later".formatted(link.address(), version, OLDEST_VERSION));
+    }
+    if (settings.uri().database() != 0) {
+      link.call(Request.of("SELECT").add(settings.uri().database()), deadline);
+    }
+    link.synchronize(deadline);
+    return new Greeted(link, hello.field("mode").equals("cluster"), hello.field("role").equals("master"));
+  }
+
+  private static Reply logIn(Link link, Login login, String where, Deadline deadline) {
+    // In RESP3 a subscriber cannot mistake a message for the reply to a command.
+    Request hello = Request.of("HELLO").add(3);
+    if (login.user() != null || login.password() != null) {
+      hello.add("AUTH").add(Objects.requireNonNullElse(login.user(), "default")).add(Objects.requireNonNullElse(login.password(), ""));
+    }
+    try {
+      return link.call(hello, deadline);
+    } catch (ErrorReply e) {
+      if (e.isTransient()) {
+        throw e;
+      }
+      // Only the code is shown, because a server or a proxy may echo what it was sent.
+      throw new CacheException(
+          "Redis at %s refused the login of %s (%s); check the user, and the password in %s"
+              .formatted(link.address(), login, e.code(), where));
+    }
+  }
+
+  private <C extends StatefulConnection<byte[], byte[]>> C connect(
+      Address address, Deadline deadline, Function<RedisURI, CompletionStage<C>> opener) {
+    RedisURI uri =
+        RedisURI.Builder.redis(address.host(), address.port()).withSsl(settings.uri().tls()).withTimeout(settings.timeout()).build();
+    uri.setLibraryName("");
+    uri.setLibraryVersion("");
+    CompletableFuture<C> opening = CompletableFuture.completedFuture(uri).thenCompose(opener);
+    try {
+      return deadline.await(opening);
+    } catch (ExecutionException | TimeoutException e) {
+      CompletableFuture<?> unused = opening.thenAccept(StatefulConnection::closeAsync);
+      Throwable root = e;
+      boolean untrusted = false;
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        untrusted |= cause instanceof GeneralSecurityException;
+        root = cause;
+      }
+      if (untrusted) {
+        throw new CacheException(
+            "TLS to Redis at %s failed: %s; check the host's name, and %s".formatted(address, root.getMessage(), ClusterKey.REDIS_CA_FILE.key()), e);
+      }
+      throw new UnreachableException(
+          "Cannot connect to Redis at %s: %s; check %s".formatted(address, root, ClusterKey.REDIS_URI.key()), e);
+    }
+  }
+
+  private static <T> T closingOnFailure(Link link, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (RuntimeException e) {
+      link.close();
+      throw e;
+    }
+  }
+}

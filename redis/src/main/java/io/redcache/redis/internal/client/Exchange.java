@@ -1,0 +1,91 @@
+package io.redcache.redis.internal.client;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+/**
+ * One request on its way to a reply.
+ *
+ * <p>It is sent again only if that cannot apply a write twice: the server has said that it did not
+ * run it, or it writes nothing. A write whose reply is lost fails, and may or may not have been made.
+ */
+final class Exchange {
+  private static final long PAUSE_NANOS = MILLISECONDS.toNanos(5);
+
+  private final Topology topology;
+  private final Request request;
+  private final Deadline deadline;
+  private Link link;
+  private Future<List<Object>> reply;
+  private boolean withSource;
+  private boolean asking;
+  private boolean reconnected;
+
+  /** Sends the request. */
+  Exchange(Topology topology, Request request, Deadline deadline) {
+    this.topology = topology;
+    this.request = request;
+    this.deadline = deadline;
+    link = linkToMaster();
+    reply = link.send(request, false, false, deadline);
+  }
+
+  Reply await() {
+    while (true) {
+      try {
+        return link.await(reply, deadline);
+      } catch (ErrorReply refusal) {
+        if (deadline.hasPassed() || !prepareToResend(refusal)) {
+          throw refusal;
+        }
+      } catch (UnreachableException lost) {
+        if (request.writes() || deadline.hasPassed() || !reconnect()) {
+          throw lost;
+        }
+      }
+      reply = link.send(request, withSource, asking, deadline);
+    }
+  }
+
+  private boolean prepareToResend(ErrorReply refusal) {
+    switch (refusal.code()) {
+      case "NOSCRIPT" -> withSource = true;
+      case "MOVED", "ASK" -> {
+        asking = refusal.code().equals("ASK");
+        if (!asking) {
+          topology.doubt();
+        }
+        link = topology.link(refusal.redirection(), deadline);
+      }
+      case "TRYAGAIN" -> {
+        LockSupport.parkNanos(PAUSE_NANOS);
+        asking = false;
+        link = linkToMaster();
+      }
+      // We are still waiting, so it was not late: the server's clock has jumped.
+      case "LATE" -> link.synchronize(deadline);
+      case "READONLY" -> {
+        link.close();
+        return reconnect();
+      }
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean reconnect() {
+    if (reconnected) {
+      return false;
+    }
+    reconnected = true;
+    asking = false;
+    topology.doubt();
+    link = linkToMaster();
+    return true;
+  }
+
+  private Link linkToMaster() {
+    return topology.link(topology.masterOf(request, deadline), deadline);
+  }
+}
