@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 /**
  * One manager's way to Redis. It connects on first use, and again after any failure.
  *
- * <p>Every call ends within the timeout. It throws {@link UnreachableException} if the server is
+ * <p>Every call ends within the timeout. It throws {@link StoreUnreachableException} if the server is
  * silent or cannot serve, and a plain {@link CacheException} if the server refuses us.
  */
 public final class Client implements AutoCloseable {
@@ -20,12 +20,15 @@ public final class Client implements AutoCloseable {
   private final Duration timeout;
   private final Topology topology;
   private final Subscriptions subscriptions;
-  private final Future<?> upkeep;
+  private final Background background;
+ private final Future<?> upkeep;
+ private volatile boolean reachable;
   private volatile long checkedAt = System.nanoTime();
   private volatile boolean closed;
 
   public Client(RedisSettings settings, Background background) {
-    timeout = settings.timeout();
+    this.background = background;
+ timeout = settings.timeout();
     Dialer dialer = new Dialer(settings);
     topology = new Topology(settings.uri(), dialer);
     subscriptions = new Subscriptions(topology, dialer, timeout);
@@ -36,18 +39,29 @@ public final class Client implements AutoCloseable {
     return explaining(() -> topology.isCluster(Deadline.after(timeout)));
   }
 
-  public Reply call(Request request) {
-    return explaining(() -> new Exchange(topology, request, Deadline.after(timeout)).await());
+  public Answer call(Request request) {
+    return explaining(() -> answered(new Exchange(topology, request, Deadline.after(timeout))));
   }
 
   /** Sends all requests before it waits for any. If this throws, any of them may have run. */
-  public List<Reply> callAll(List<Request> requests) {
+  public List<Answer> callAll(List<Request> requests) {
     Deadline deadline = Deadline.after(timeout);
     return explaining(
         () -> {
           List<Exchange> sent = requests.stream().map(each -> new Exchange(topology, each, deadline)).toList();
-          return sent.stream().map(Exchange::await).toList();
+          return sent.stream().map(this::answered).toList();
         });
+  }
+
+  /** Sends a request that is safe to run twice, without waiting. It tries again once, and never fails. */
+  public void post(Request request) {
+    Runnable again = () -> background.execute(() -> quietly(() -> call(request)));
+    quietly(() -> new Exchange(topology, request, Deadline.after(timeout)).ifFails(again));
+  }
+
+  /** Whether the latest call was answered. */
+  public boolean isReachable() {
+    return reachable;
   }
 
   /** Subscribes to a shard channel. If this throws, the subscription is made when it can be. */
@@ -70,20 +84,24 @@ public final class Client implements AutoCloseable {
     topology.close();
   }
 
+  private Answer answered(Exchange exchange) {
+    Answer answer = exchange.await();
+    if (!reachable) {
+      reachable = true;
+    }
+    return answer;
+  }
+
   private <T> T explaining(Supplier<T> call) {
     if (closed) {
       throw new CacheException("The connection to Redis was closed with its cache manager");
     }
     try {
       return call.get();
-    } catch (ErrorReply e) {
-      if (e.isTransient()) {
-        topology.doubt();
-      }
+    } catch (Refusal e) {
+      if (e.isTransient()) { reachable = false; topology.doubt(); }
       throw e.explained();
-    } catch (UnreachableException e) {
-      topology.doubt();
-      throw e;
+    } catch (StoreUnreachableException e) { reachable = false; topology.doubt(); throw e;
     }
   }
 
@@ -96,7 +114,8 @@ public final class Client implements AutoCloseable {
     quietly(subscriptions::repair);
   }
 
-  private void quietly(Runnable chore) {
+  /** Runs a chore whose failure the next caller will meet for itself. */
+ public void quietly(Runnable chore) {
     try {
       explaining(
           () -> {

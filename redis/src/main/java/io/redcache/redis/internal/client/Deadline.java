@@ -1,14 +1,15 @@
 package io.redcache.redis.internal.client;
 
+import java.util.concurrent.locks.Lock;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 /** When a call gives up, on {@link System#nanoTime}. Every wait of the call counts against it. */
-record Deadline(long nanoTime) {
-  static Deadline after(Duration timeout) {
+public record Deadline(long nanoTime) {
+ public static Deadline after(Duration timeout) {
     return new Deadline(System.nanoTime() + timeout.toNanos());
   }
 
-  boolean hasPassed() {
+  public boolean hasPassed() {
     return nanosLeft() <= 0;
   }
 
@@ -32,10 +33,33 @@ record Deadline(long nanoTime) {
           interrupted = true;
         }
       }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+    } finally { restore(interrupted); }
+  }
+
+  /** Waits for a lock, and keeps an interrupt for later. */
+  public boolean tryLock(Lock lock) {
+    boolean interrupted = false;
+    while (true) {
+      try {
+        boolean locked = lock.tryLock(nanosLeft(), NANOSECONDS);
+        restore(interrupted);
+        return locked;
+      } catch (InterruptedException e) {
+        interrupted = true;
       }
+    }
+  }
+
+  /** Sleeps between two tries, even if the thread has been interrupted. */
+  public static void pause(long nanos) {
+    boolean interrupted = Thread.interrupted();
+    LockSupport.parkNanos(nanos);
+    restore(interrupted);
+  }
+
+  private static void restore(boolean interrupted) {
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }

@@ -79,10 +79,10 @@ final class Dialer implements AutoCloseable {
   }
 
   /** Asks a Sentinel one question. */
-  Reply askSentinel(Address address, Request question, Deadline deadline) {
+  Answer askSentinel(Address address, Request question, Deadline deadline) {
     Link link = new Link(address, connect(address, deadline, uri -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri)));
     try {
-      logIn(link, settings.sentinelLogin(), ClusterKey.REDIS_SENTINEL_PASSWORD.key(), deadline);
+      logIn(link, settings.sentinelLogin(), RedisKeys.SENTINEL_PASSWORD.name(), deadline);
       return link.call(question, deadline);
     } finally {
       link.close();
@@ -96,10 +96,10 @@ final class Dialer implements AutoCloseable {
   }
 
   private Greeted greet(Link link, Deadline deadline) {
-    Reply hello = logIn(link, settings.login(), ClusterKey.REDIS_PASSWORD.key() + " or the URI", deadline);
+    Answer hello = logIn(link, settings.login(), RedisKeys.PASSWORD.name() + " or the URI", deadline);
     if (hello.field("mode").equals("sentinel")) {
       throw new CacheException(
-          link.address() + " is a Sentinel; write " + ClusterKey.REDIS_URI.key() + " as redis-sentinel://host:port#master");
+          link.address() + " is a Sentinel; write " + RedisKeys.URI.name() + " as redis-sentinel://host:port#master");
     }
     String version = hello.field("version");
     if (version.matches("\\d\\..*") && version.charAt(0) - '0' < OLDEST_VERSION) {
@@ -113,7 +113,7 @@ final class Dialer implements AutoCloseable {
     return new Greeted(link, hello.field("mode").equals("cluster"), hello.field("role").equals("master"));
   }
 
-  private static Reply logIn(Link link, Login login, String where, Deadline deadline) {
+  private static Answer logIn(Link link, Login login, String where, Deadline deadline) {
     // In RESP3 a subscriber cannot mistake a message for the reply to a command.
     Request hello = Request.of("HELLO").add(3);
     if (login.user() != null || login.password() != null) {
@@ -121,7 +121,7 @@ final class Dialer implements AutoCloseable {
     }
     try {
       return link.call(hello, deadline);
-    } catch (ErrorReply e) {
+    } catch (Refusal e) {
       if (e.isTransient()) {
         throw e;
       }
@@ -151,10 +151,10 @@ final class Dialer implements AutoCloseable {
       }
       if (untrusted) {
         throw new CacheException(
-            "TLS to Redis at %s failed: %s; check the host's name, and %s".formatted(address, root.getMessage(), ClusterKey.REDIS_CA_FILE.key()), e);
+            "TLS to Redis at %s failed: %s; check the host's name, and %s".formatted(address, root.getMessage(), RedisKeys.CA_FILE.name()), e);
       }
-      throw new UnreachableException(
-          "Cannot connect to Redis at %s: %s; check %s".formatted(address, root, ClusterKey.REDIS_URI.key()), e);
+      throw new StoreUnreachableException(
+          "Cannot connect to Redis at %s: %s; check %s".formatted(address, root, RedisKeys.URI.name()), e);
     }
   }
 

@@ -15,7 +15,7 @@ final class Exchange {
   private final Request request;
   private final Deadline deadline;
   private Link link;
-  private Future<List<Object>> reply;
+  private CompletableFuture<List<Object>> reply;
   private boolean withSource;
   private boolean asking;
   private boolean reconnected;
@@ -29,15 +29,25 @@ final class Exchange {
     reply = link.send(request, false, false, deadline);
   }
 
-  Reply await() {
+  /** For a caller that will not {@link #await}. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The action is the only use.
+  void ifFails(Runnable action) {
+    reply.whenComplete((answer, failure) -> {
+      if (failure != null) {
+        action.run();
+      }
+    });
+  }
+
+  Answer await() {
     while (true) {
       try {
         return link.await(reply, deadline);
-      } catch (ErrorReply refusal) {
+      } catch (Refusal refusal) {
         if (deadline.hasPassed() || !prepareToResend(refusal)) {
           throw refusal;
         }
-      } catch (UnreachableException lost) {
+      } catch (StoreUnreachableException lost) {
         if (request.writes() || deadline.hasPassed() || !reconnect()) {
           throw lost;
         }
@@ -46,7 +56,7 @@ final class Exchange {
     }
   }
 
-  private boolean prepareToResend(ErrorReply refusal) {
+  private boolean prepareToResend(Refusal refusal) {
     switch (refusal.code()) {
       case "NOSCRIPT" -> withSource = true;
       case "MOVED", "ASK" -> {
@@ -57,7 +67,7 @@ final class Exchange {
         link = topology.link(refusal.redirection(), deadline);
       }
       case "TRYAGAIN" -> {
-        LockSupport.parkNanos(PAUSE_NANOS);
+        Deadline.pause(PAUSE_NANOS);
         asking = false;
         link = linkToMaster();
       }

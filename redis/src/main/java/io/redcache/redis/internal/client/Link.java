@@ -32,7 +32,7 @@ final class Link {
     return !closed.get() && connection.isOpen();
   }
 
-  Reply call(Request request, Deadline deadline) {
+  Answer call(Request request, Deadline deadline) {
     return await(send(request, false, false, deadline), deadline);
   }
 
@@ -41,7 +41,7 @@ final class Link {
    *
    * @param asking whether the request follows an {@code ASK}
    */
-  Future<List<Object>> send(Request request, boolean withSource, boolean asking, Deadline deadline) {
+  CompletableFuture<List<Object>> send(Request request, boolean withSource, boolean asking, Deadline deadline) {
     long serverDeadline = deadline.nanoTime() / NANOS_PER_MILLI + clockOffsetMillis;
     AsyncCommand<byte[], byte[], List<Object>> command = request.toCommand(withSource, serverDeadline);
     if (asking) {
@@ -56,28 +56,28 @@ final class Link {
   /**
    * Waits for a reply.
    *
-   * @throws ErrorReply if the server refused
-   * @throws UnreachableException if it is unknown whether the command ran
+   * @throws Refusal if the server refused
+   * @throws StoreUnreachableException if it is unknown whether the command ran
    */
-  Reply await(Future<List<Object>> reply, Deadline deadline) {
+  Answer await(Future<List<Object>> reply, Deadline deadline) {
     try {
-      return new Reply(deadline.await(reply));
+      return new Answer(deadline.await(reply));
     } catch (TimeoutException e) {
       close();
-      throw new UnreachableException(
-          "Redis at " + address + " did not answer within " + ClusterKey.REDIS_TIMEOUT.key(), e);
+      throw new StoreUnreachableException(
+          "Redis at " + address + " did not answer within " + RedisKeys.TIMEOUT.name(), e);
     } catch (ExecutionException | CancellationException e) {
       if (e.getCause() instanceof RedisCommandExecutionException refusal) {
-        throw new ErrorReply(address, String.valueOf(refusal.getMessage()));
+        throw new Refusal(address, String.valueOf(refusal.getMessage()));
       }
       close();
-      throw new UnreachableException("The connection to Redis at " + address + " was lost", e.getCause());
+      throw new StoreUnreachableException("The connection to Redis at " + address + " was lost", e.getCause());
     }
   }
 
   /** Reads the server's clock, which also shows that the link is alive. */
   void synchronize(Deadline deadline) {
-    Reply time = call(Request.of("TIME"), deadline);
+    Answer time = call(Request.of("TIME"), deadline);
     long serverMillis = time.number(0) * 1000 + time.number(1) / 1000;
     clockOffsetMillis = serverMillis - System.nanoTime() / NANOS_PER_MILLI;
   }

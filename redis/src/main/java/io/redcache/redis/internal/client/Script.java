@@ -32,8 +32,8 @@ public final class Script {
     }
   }
 
-  /** A script that is safe to run twice. */
-  public static Script reading(String source) {
+  /** A script that is safe to run twice, or late. */
+ public static Script repeatable(String source) {
     return new Script(source, false);
   }
 

@@ -29,7 +29,7 @@ final class Shared<T> {
     try {
       return deadline.await(theirs);
     } catch (TimeoutException e) {
-      throw new UnreachableException("No connection to Redis within " + ClusterKey.REDIS_TIMEOUT.key(), e);
+      throw new StoreUnreachableException("No connection to Redis within " + RedisKeys.TIMEOUT.name(), e);
     } catch (ExecutionException e) {
       throw e.getCause() instanceof RuntimeException failure ? failure : new CacheException(e);
     }

@@ -121,7 +121,7 @@ final class Subscriptions {
         // The reply comes just before the listener hears of it. One more trip puts us after both.
         link.call(Request.of("PING"), deadline);
         return;
-      } catch (ErrorReply e) {
+      } catch (Refusal e) {
         if (!e.code().equals("MOVED") || deadline.hasPassed()) {
           throw e;
         }

@@ -48,7 +48,7 @@ final class Topology implements AutoCloseable {
     Address master = known.bySlot().get(known.isCluster() ? request.slot() : 0);
     if (master == null) {
       doubt();
-      throw new UnreachableException("No node of the Redis cluster serves slot " + request.slot(), null);
+      throw new StoreUnreachableException("No node of the Redis cluster serves slot " + request.slot(), null);
     }
     return master;
   }
@@ -135,7 +135,7 @@ final class Topology implements AutoCloseable {
         Masters found = ask(candidate, share);
         informant = candidate;
         return found;
-      } catch (UnreachableException e) {
+      } catch (StoreUnreachableException e) {
         if (left.isEmpty()) {
           throw e;
         }
@@ -151,16 +151,16 @@ final class Topology implements AutoCloseable {
       }
       Dialer.Greeted greeted = greeted(address, deadline);
       return greeted.inCluster() ? slots(greeted.link(), deadline) : only(address, deadline);
-    } catch (ErrorReply e) {
+    } catch (Refusal e) {
       throw e.explained();
     }
   }
 
   private Address askSentinel(Address sentinel, String name, Deadline deadline) {
-    Reply reply = dialer.askSentinel(sentinel, Request.of("SENTINEL").add("get-master-addr-by-name").add(name), deadline);
+    Answer reply = dialer.askSentinel(sentinel, Request.of("SENTINEL").add("get-master-addr-by-name").add(name), deadline);
     if (reply.size() < 2) {
       throw new CacheException(
-          "The Sentinel at %s knows no master of the name after # in %s".formatted(sentinel, ClusterKey.REDIS_URI.key()));
+          "The Sentinel at %s knows no master of the name after # in %s".formatted(sentinel, RedisKeys.URI.name()));
     }
     return new Address(reply.text(0), (int) reply.number(1));
   }
@@ -170,16 +170,16 @@ final class Topology implements AutoCloseable {
     if (!greeted.isMaster()) {
       // It may be promoted, or its name moved to the master, and only a new link would show that.
       greeted.link().close();
-      throw new UnreachableException("Redis at " + address + " is a replica, and RedCache needs the master", null);
+      throw new StoreUnreachableException("Redis at " + address + " is a replica, and RedCache needs the master", null);
     }
     return new Masters(false, List.of(address));
   }
 
   private static Masters slots(Link link, Deadline deadline) {
-    Reply ranges = link.call(Request.of("CLUSTER").add("SLOTS"), deadline);
+    Answer ranges = link.call(Request.of("CLUSTER").add("SLOTS"), deadline);
     @Nullable Address[] bySlot = new Address[SlotHash.SLOT_COUNT];
     for (int i = 0; i < ranges.size(); i++) {
-      Reply range = ranges.list(i);
+      Answer range = ranges.list(i);
       Address master = link.address().sibling(range.list(2).text(0), (int) range.list(2).number(1));
       Arrays.fill(bySlot, (int) range.number(0), (int) range.number(1) + 1, master);
     }

@@ -3,10 +3,10 @@ package io.redcache.redis.internal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A server's answer, as a list. A single value is a list of one, and a map alternates. */
-public final class Reply {
+public final class Answer {
   private final List<?> items;
 
-  Reply(List<?> items) {
+  Answer(List<?> items) {
     this.items = items;
   }
 
@@ -33,8 +33,8 @@ public final class Reply {
     return item instanceof byte[] bytes ? new String(bytes, UTF_8) : Objects.toString(item, "");
   }
 
-  public Reply list(int index) {
-    return new Reply((List<?>) items.get(index));
+  public Answer list(int index) {
+    return new Answer((List<?>) items.get(index));
   }
 
   /** The value of a map's field, or empty. */

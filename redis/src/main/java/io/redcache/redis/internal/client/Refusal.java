@@ -1,7 +1,7 @@
 package io.redcache.redis.internal.client;
 
 /** A server's refusal of a command. It never leaves this package: see {@link #explained}. */
-final class ErrorReply extends RuntimeException {
+final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /** Codes of a server that cannot serve anybody for now. */
@@ -11,7 +11,7 @@ final class ErrorReply extends RuntimeException {
   private final transient Address server;
   private final String text;
 
-  ErrorReply(Address server, String text) {
+  Refusal(Address server, String text) {
     super(null, null, false, false);
     this.server = server;
     // An unknown command is echoed with its arguments, which may be keys, values or a password.
@@ -36,7 +36,7 @@ final class ErrorReply extends RuntimeException {
   CacheException explained() {
     String redis = "Redis at " + server;
     if (isTransient()) {
-      return new UnreachableException(redis + " cannot serve now: " + text, null);
+      return new StoreUnreachableException(redis + " cannot serve now: " + text, null);
     }
     if (code().equals("OOM")) {
       return new CacheException(

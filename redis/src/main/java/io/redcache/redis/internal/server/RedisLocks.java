@@ -1,0 +1,172 @@
+package io.redcache.redis.internal.server;
+
+import io.redcache.remote.internal.format.Key;
+import io.redcache.remote.internal.server.Change;
+import io.redcache.remote.internal.server.Reply;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * The locks of one cache's keys.
+ *
+ * <p>A lock is a Redis key that holds a random owner. It has a time to live, which this node renews,
+ * so a dead holder frees it. Redis can also lose it, so a write under it is fenced by the entry's
+ * token. This node's threads queue here, and only the first polls the server. The first to find a
+ * lock taken has it reserved when it is freed, or a busy node would keep it from all others.
+ */
+final class RedisLocks {
+  private static final long TTL_MILLIS = SECONDS.toMillis(10);
+  private static final long RENEWAL_NANOS = SECONDS.toNanos(2);
+  private static final long RESERVATION_MILLIS = 250;
+  private static final long FIRST_PAUSE_NANOS = 100_000;
+  private static final long LONGEST_PAUSE_NANOS = MILLISECONDS.toNanos(20);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
+
+  /** This node's threads that hold or want one key. Only the map's {@code compute} counts them. */
+  private static final class Turns {
+    final ReentrantLock turn = new ReentrantLock(true);
+    int threads;
+    volatile @Nullable Hold hold;
+  }
+
+  private final String cacheName;
+  private final Client client;
+  private final Buckets buckets;
+  private final Writes writes;
+  private final Map<Key, Turns> byKey = new ConcurrentHashMap<>();
+
+  RedisLocks(String cacheName, Client client, Buckets buckets, Writes writes) {
+    this.cacheName = cacheName;
+    this.client = client;
+    this.buckets = buckets;
+    this.writes = writes;
+  }
+
+  @Nullable ServerLock lock(Key key, boolean wait) {
+    Deadline deadline = Deadline.after(wait ? LONGEST_WAIT : Duration.ZERO);
+    Turns turns = join(key);
+    Hold hold = null;
+    try {
+      if (deadline.tryLock(turns.turn)) {
+        hold = take(key, turns, wait, deadline);
+      }
+    } finally {
+      if (hold == null) {
+        leave(key, turns);
+      }
+    }
+    if (hold == null && wait) {
+      throw new CacheException(
+          "Cache '%s': a key has been locked for %d s; look for an entry processor or a writer that hangs"
+              .formatted(cacheName, LONGEST_WAIT.toSeconds()));
+    }
+    return hold;
+  }
+
+  /** The owner under which the current thread holds a key, if it does. */
+  long ownerHere(Key key) {
+    Turns turns = byKey.get(key);
+    Hold hold = turns != null && turns.turn.isHeldByCurrentThread() ? turns.hold : null;
+    return hold == null ? Writes.NOBODY : hold.owner;
+  }
+
+  /** Renews the locks that have been held for a while. */
+  void renew() {
+    for (Turns turns : byKey.values()) {
+      Hold hold = turns.hold;
+      if (hold != null && System.nanoTime() - hold.renewedAt > RENEWAL_NANOS) {
+        hold.renewedAt = System.nanoTime();
+        client.post(onLock(Scripts.RENEW_LOCK, hold.key, hold.owner).add(TTL_MILLIS));
+      }
+    }
+  }
+
+  private @Nullable Hold take(Key key, Turns turns, boolean wait, Deadline deadline) {
+    long owner = ThreadLocalRandom.current().nextLong() | 1;
+    Bucket bucket = buckets.of(key);
+    Request request =
+        bucket.entries().request(Scripts.LOCK, List.of(key)).key(bucket.lock(key)).add(Scripts.eightBytes(owner)).add(TTL_MILLIS).add(wait ? 1 : 0);
+    for (long pause = FIRST_PAUSE_NANOS; ; pause = Math.min(pause * 3 / 2, LONGEST_PAUSE_NANOS)) {
+      Answer answer = client.call(request);
+      if (answer.number(0) == 1) {
+        Hold hold = new Hold(key, turns, owner, answer.bytesOrNull(1));
+        turns.hold = hold;
+        return hold;
+      }
+      if (deadline.hasPassed()) {
+        return null;
+      }
+      Deadline.pause(pause);
+    }
+  }
+
+  private Turns join(Key key) {
+    return byKey.compute(
+        key,
+        (unused, known) -> {
+          Turns turns = known == null ? new Turns() : known;
+          turns.threads++;
+          return turns;
+        });
+  }
+
+  private void leave(Key key, Turns turns) {
+    if (turns.turn.isHeldByCurrentThread()) {
+      turns.hold = null;
+      turns.turn.unlock();
+    }
+    byKey.compute(key, (unused, known) -> --turns.threads == 0 ? null : turns);
+  }
+
+  private Request onLock(Script script, Key key, long owner) {
+    return Request.of(script).key(buckets.of(key).lock(key)).add(Scripts.eightBytes(owner));
+  }
+
+  /** A lock that this node has. */
+  private final class Hold implements ServerLock {
+    final Key key;
+    final long owner;
+    volatile long renewedAt = System.nanoTime();
+    private final Turns turns;
+    private byte @Nullable [] entry;
+
+    Hold(Key key, Turns turns, long owner, byte @Nullable [] entry) {
+      this.key = key;
+      this.turns = turns;
+      this.owner = owner;
+      this.entry = entry;
+    }
+
+    @Override
+    public byte @Nullable [] entry() {
+      return entry;
+    }
+
+    @Override
+    public void write(Change change) {
+      requireMade(writes.write(Map.of(key, change), owner));
+      entry = change.resultOver(entry);
+    }
+
+    @Override
+    public void reclaim(long now) {
+      requireMade(writes.reclaim(key, Envelope.tokenOf(entry), now, owner));
+      entry = null;
+    }
+
+    @Override
+    public void release() {
+      // Sent before the next thread's turn, so that it reaches the server ahead of that one's try.
+      client.post(onLock(Scripts.UNLOCK, key, owner).add(RESERVATION_MILLIS));
+      leave(key, turns);
+    }
+
+    private void requireMade(Map<Key, Reply> replies) {
+      if (!replies.values().stream().allMatch(Reply::wasMade)) {
+        throw new CacheException(
+            "Cache '%s' lost the lock on a key, or Redis lost its entry, so the change was not made; try again".formatted(cacheName));
+      }
+    }
+  }
+}
