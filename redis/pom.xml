@@ -50,6 +50,40 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <contract.backend>io.redcache.redis.RedisBackend</contract.backend>
+          </systemPropertyVariables>
+          <!-- The contract suites, which the local store passes too. -->
+          <dependenciesToScan>
+            <dependency>io.redcache:redcache-provider:test-jar</dependency>
+          </dependenciesToScan>
+          <includes>
+            <include>io/redcache/contract/**/*Test</include>
+            <include>io/redcache/redis/**/*Test</include>
+          </includes>
+        </configuration>
+        <executions>
+          <!-- -Dredis.cluster runs all the suites above on a cluster. -->
+          <execution>
+            <id>store-contract-on-a-cluster</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>cluster</reportNameSuffix>
+              <includes combine.self="override">
+                <include>io/redcache/contract/store/*Test</include>
+              </includes>
+              <systemPropertyVariables>
+                <redis.cluster>true</redis.cluster>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>

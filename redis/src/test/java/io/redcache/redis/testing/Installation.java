@@ -1,9 +1,14 @@
 package io.redcache.redis.testing;
 
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
 
-/** Finds the server's program: the one that {@code -Dredis.server} names, or the one on the path. */
+/**
+ * Finds the server's program: the one that {@code -Dredis.server} names, or the one on the path.
+ */
 public final class Installation {
   public static final String SKIPPED =
       "The Redis tests are SKIPPED: no redis-server is on the path. ./test installs one.";
@@ -15,7 +20,9 @@ public final class Installation {
    * and so fail without one.
    */
   public static boolean isExpected() {
-    return Boolean.getBoolean("redis.required") || System.getProperty("redis.server") != null || find().isPresent();
+    return Boolean.getBoolean("redis.required")
+        || System.getProperty("redis.server") != null
+        || find().isPresent();
   }
 
   static String program() {

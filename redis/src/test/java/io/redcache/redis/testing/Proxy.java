@@ -1,9 +1,20 @@
 package io.redcache.redis.testing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A relay on 127.0.0.1 to one server, which loses or delays what a test picks out. */
 public final class Proxy implements AutoCloseable {
@@ -22,12 +33,12 @@ public final class Proxy implements AutoCloseable {
   private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
   private final AtomicReference<Trap> trap = new AtomicReference<>();
   private final CompletableFuture<Callable<String>> held = new CompletableFuture<>();
-  private final StringBuffer sent = new StringBuffer();
+  private final Queue<String> sent = new ConcurrentLinkedQueue<>();
   private volatile String barred;
 
   public Proxy(RedisProcess server) throws IOException {
     target = server.port();
-    entrance = new ServerSocket(0, 50, InetAddress.getByName(RedisProcess.HOST));
+    entrance = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     spawn(this::accept);
   }
 
@@ -52,7 +63,7 @@ public final class Proxy implements AutoCloseable {
 
   /** How often clients have sent a text. */
   public long count(String text) {
-    return Pattern.compile(Pattern.quote(text)).matcher(sent.toString()).results().count();
+    return Pattern.compile(Pattern.quote(text)).matcher(String.join("", sent)).results().count();
   }
 
   @Override
@@ -80,7 +91,7 @@ public final class Proxy implements AutoCloseable {
   /** One client's connection. */
   private final class Relay {
     private final Socket client;
-    private final Socket server = new Socket(RedisProcess.HOST, target);
+    private final Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
     private final CompletableFuture<String> withheldReply = new CompletableFuture<>();
     private volatile Fate fate;
 
@@ -98,7 +109,7 @@ public final class Proxy implements AutoCloseable {
           if (bar != null && bytes.contains(bar)) {
             break;
           }
-          sent.append(bytes);
+          sent.add(bytes);
           Trap armed = trap.get();
           if (armed != null && bytes.contains(armed.text()) && trap.compareAndSet(armed, null)) {
             fate = armed.fate();

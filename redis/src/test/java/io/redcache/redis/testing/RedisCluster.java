@@ -3,6 +3,10 @@ package io.redcache.redis.testing;
 import static io.redcache.redis.testing.RedisProcess.HOST;
 import static io.redcache.redis.testing.RedisProcess.await;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A cluster of three masters on 127.0.0.1. */
 public final class RedisCluster implements AutoCloseable {
   private static final int MASTERS = 3;
@@ -11,7 +15,9 @@ public final class RedisCluster implements AutoCloseable {
   private static @Nullable RedisCluster shared;
 
   private final List<RedisProcess> nodes = new ArrayList<>();
-  private final List<String> lines = new ArrayList<>(List.of("cluster-enabled yes", "cluster-port $SPARE", "cluster-node-timeout 60000"));
+  private final List<String> lines =
+      new ArrayList<>(
+          List.of("cluster-enabled yes", "cluster-port $SPARE", "cluster-node-timeout 60000"));
 
   /** Starts the masters, with more lines of configuration for each. */
   public RedisCluster(String... more) {
@@ -47,9 +53,13 @@ public final class RedisCluster implements AutoCloseable {
     introduce(replica);
     awaitHealth();
     replica.call("CLUSTER", "REPLICATE", id(master));
-    await("the replica has caught up", () -> replica.call("INFO").toString().contains("master_link_status:up"));
+    await(
+        "the replica has caught up",
+        () -> replica.call("INFO").toString().contains("master_link_status:up"));
     for (RedisProcess node : nodes) {
-      await("all know the replica", () -> node.call("CLUSTER", "REPLICAS", id(master)).toString().contains(id(replica)));
+      await(
+          "all know the replica",
+          () -> node.call("CLUSTER", "REPLICAS", id(master)).toString().contains(id(replica)));
     }
     return replica;
   }
@@ -58,8 +68,10 @@ public final class RedisCluster implements AutoCloseable {
   public void move(long slot, RedisProcess from, RedisProcess to, Runnable meanwhile) {
     to.call("CLUSTER", "SETSLOT", slot, "IMPORTING", id(from));
     from.call("CLUSTER", "SETSLOT", slot, "MIGRATING", id(to));
-    while (from.call("CLUSTER", "GETKEYSINSLOT", slot, KEYS_PER_MOVE) instanceof List<?> keys && !keys.isEmpty()) {
-      List<Object> migrate = new ArrayList<>(List.of("MIGRATE", HOST, to.port(), "", 0, 60_000, "KEYS"));
+    while (from.call("CLUSTER", "GETKEYSINSLOT", slot, KEYS_PER_MOVE) instanceof List<?> keys
+        && !keys.isEmpty()) {
+      List<Object> migrate =
+          new ArrayList<>(List.of("MIGRATE", HOST, to.port(), "", 0, 60_000, "KEYS"));
       migrate.addAll(keys);
       from.call(migrate.toArray());
     }
@@ -81,11 +93,13 @@ public final class RedisCluster implements AutoCloseable {
 
   private void awaitHealth() {
     for (RedisProcess node : nodes) {
-      await("the cluster has formed", () -> {
-        String known = node.call("CLUSTER", "NODES").toString();
-        return node.call("CLUSTER", "INFO").toString().contains("cluster_state:ok")
-            && nodes.stream().allMatch(other -> known.contains(id(other)));
-      });
+      await(
+          "the cluster has formed",
+          () -> {
+            String known = node.call("CLUSTER", "NODES").toString();
+            return node.call("CLUSTER", "INFO").toString().contains("cluster_state:ok")
+                && nodes.stream().allMatch(other -> known.contains(id(other)));
+          });
     }
   }
 

@@ -1,17 +1,25 @@
 package io.redcache.redis.testing;
 
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.EOFException;
-import java.io.File;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A server of our own on a free port of 127.0.0.1. It saves nothing, and ends with this JVM. */
 public final class RedisProcess implements AutoCloseable {
@@ -55,7 +63,8 @@ public final class RedisProcess implements AutoCloseable {
 
   /** Starts a Sentinel that alone watches a master, under the name {@code main}. */
   public static RedisProcess sentinelOf(RedisProcess master, String... more) {
-    List<String> lines = new ArrayList<>(List.of("sentinel monitor main " + HOST + " " + master.port + " 1"));
+    List<String> lines =
+        new ArrayList<>(List.of("sentinel monitor main " + HOST + " " + master.port + " 1"));
     lines.addAll(List.of(more));
     return new RedisProcess(lines, List.of("--sentinel"));
   }
@@ -91,11 +100,16 @@ public final class RedisProcess implements AutoCloseable {
    * @return a string with one character for each byte, a number, a list of such, or null
    */
   public Object call(Object... words) {
-    try (Socket socket = new Socket(HOST, port)) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       socket.setSoTimeout((int) SECONDS.toMillis(PATIENCE_SECONDS));
       StringBuilder command = new StringBuilder("*" + words.length + "\r\n");
       for (Object word : words) {
-        command.append('$').append(word.toString().length()).append("\r\n").append(word).append("\r\n");
+        command
+            .append('$')
+            .append(word.toString().length())
+            .append("\r\n")
+            .append(word)
+            .append("\r\n");
       }
       socket.getOutputStream().write(command.toString().getBytes(ISO_8859_1));
       return read(new DataInputStream(new BufferedInputStream(socket.getInputStream())));
@@ -146,7 +160,8 @@ public final class RedisProcess implements AutoCloseable {
 
   private boolean launch() {
     List<String> configuration =
-        new ArrayList<>(List.of("bind " + HOST, "port " + port, "repl-diskless-sync-delay 0", "save \"\""));
+        new ArrayList<>(
+            List.of("bind " + HOST, "port " + port, "repl-diskless-sync-delay 0", "save \"\""));
     lines.forEach(line -> configuration.add(line.replace("$SPARE", Integer.toString(sparePort))));
     List<String> command = new ArrayList<>(List.of(Installation.program(), "./server.conf"));
     command.addAll(flags);
@@ -154,12 +169,18 @@ public final class RedisProcess implements AutoCloseable {
       Files.write(folder.resolve("server.conf"), configuration);
       Files.deleteIfExists(folder.resolve("dump.rdb"));
       process =
-          new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+          new ProcessBuilder(command)
+              .directory(folder.toFile())
+              .redirectErrorStream(true)
+              .redirectOutput(folder.resolve("log").toFile())
+              .start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     // The log, unlike a connection, cannot be another server's.
-    await("the server starts", () -> !process.isAlive() || log().matches("(?s).*(Ready to accept|\\+monitor).*"));
+    await(
+        "the server starts",
+        () -> !process.isAlive() || log().matches("(?s).*(Ready to accept|\\+monitor).*"));
     return process.isAlive();
   }
 
@@ -220,7 +241,7 @@ public final class RedisProcess implements AutoCloseable {
   }
 
   private static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

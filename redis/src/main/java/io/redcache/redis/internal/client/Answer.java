@@ -2,6 +2,10 @@ package io.redcache.redis.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A server's answer, as a list. A single value is a list of one, and a map alternates. */
 public final class Answer {
   private final List<?> items;

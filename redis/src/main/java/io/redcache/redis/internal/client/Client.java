@@ -1,13 +1,21 @@
 package io.redcache.redis.internal.client;
 
-import java.lang.System.Logger.Level;
 import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.redcache.internal.time.Background;
+import io.redcache.remote.internal.server.StoreUnreachableException;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import javax.cache.CacheException;
 
 /**
  * One manager's way to Redis. It connects on first use, and again after any failure.
  *
- * <p>Every call ends within the timeout. It throws {@link StoreUnreachableException} if the server is
- * silent or cannot serve, and a plain {@link CacheException} if the server refuses us.
+ * <p>Every call ends within the timeout. It throws {@link StoreUnreachableException} if the server
+ * is silent or cannot serve, and a plain {@link CacheException} if the server refuses us.
  */
 public final class Client implements AutoCloseable {
   /** What an ACL user needs. */
@@ -21,14 +29,14 @@ public final class Client implements AutoCloseable {
   private final Topology topology;
   private final Subscriptions subscriptions;
   private final Background background;
- private final Future<?> upkeep;
- private volatile boolean reachable;
+  private final Future<?> upkeep;
+  private volatile boolean reachable;
   private volatile long checkedAt = System.nanoTime();
   private volatile boolean closed;
 
   public Client(RedisSettings settings, Background background) {
     this.background = background;
- timeout = settings.timeout();
+    timeout = settings.timeout();
     Dialer dialer = new Dialer(settings);
     topology = new Topology(settings.uri(), dialer);
     subscriptions = new Subscriptions(topology, dialer, timeout);
@@ -48,12 +56,16 @@ public final class Client implements AutoCloseable {
     Deadline deadline = Deadline.after(timeout);
     return explaining(
         () -> {
-          List<Exchange> sent = requests.stream().map(each -> new Exchange(topology, each, deadline)).toList();
+          List<Exchange> sent =
+              requests.stream().map(each -> new Exchange(topology, each, deadline)).toList();
           return sent.stream().map(this::answered).toList();
         });
   }
 
-  /** Sends a request that is safe to run twice, without waiting. It tries again once, and never fails. */
+  /**
+   * Sends a request that is safe to run twice, without waiting. It tries again once, and never
+   * fails.
+   */
   public void post(Request request) {
     Runnable again = () -> background.execute(() -> quietly(() -> call(request)));
     quietly(() -> new Exchange(topology, request, Deadline.after(timeout)).ifFails(again));
@@ -99,9 +111,15 @@ public final class Client implements AutoCloseable {
     try {
       return call.get();
     } catch (Refusal e) {
-      if (e.isTransient()) { reachable = false; topology.doubt(); }
+      if (e.isTransient()) {
+        reachable = false;
+        topology.doubt();
+      }
       throw e.explained();
-    } catch (StoreUnreachableException e) { reachable = false; topology.doubt(); throw e;
+    } catch (StoreUnreachableException e) {
+      reachable = false;
+      topology.doubt();
+      throw e;
     }
   }
 
@@ -115,7 +133,7 @@ public final class Client implements AutoCloseable {
   }
 
   /** Runs a chore whose failure the next caller will meet for itself. */
- public void quietly(Runnable chore) {
+  public void quietly(Runnable chore) {
     try {
       explaining(
           () -> {

@@ -1,11 +1,17 @@
 package io.redcache.redis.internal.client;
 
-import java.util.concurrent.locks.Lock;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 
 /** When a call gives up, on {@link System#nanoTime}. Every wait of the call counts against it. */
 public record Deadline(long nanoTime) {
- public static Deadline after(Duration timeout) {
+  public static Deadline after(Duration timeout) {
     return new Deadline(System.nanoTime() + timeout.toNanos());
   }
 
@@ -33,7 +39,9 @@ public record Deadline(long nanoTime) {
           interrupted = true;
         }
       }
-    } finally { restore(interrupted); }
+    } finally {
+      restore(interrupted);
+    }
   }
 
   /** Waits for a lock, and keeps an interrupt for later. */

@@ -1,5 +1,7 @@
 package io.redcache.redis.internal.client;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
@@ -14,10 +16,17 @@ import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.channel.Channel;
 import io.netty.handler.flush.FlushConsolidationHandler;
-import java.security.cert.CertificateException;
+import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.security.GeneralSecurityException;
-import javax.net.ssl.SSLException;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.cache.CacheException;
 
 /**
  * Opens links and logs in on them.
@@ -47,7 +56,9 @@ final class Dialer implements AutoCloseable {
                   @Override
                   public void afterChannelInitialized(Channel channel) {
                     // Commands of concurrent callers share a system call, here and in the server.
-                    channel.pipeline().addFirst(new FlushConsolidationHandler(COMMANDS_PER_FLUSH, true));
+                    channel
+                        .pipeline()
+                        .addFirst(new FlushConsolidationHandler(COMMANDS_PER_FLUSH, true));
                   }
                 })
             .build();
@@ -59,18 +70,25 @@ final class Dialer implements AutoCloseable {
             .protocolVersion(ProtocolVersion.RESP2)
             .pingBeforeActivateConnection(false)
             .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
-            .socketOptions(SocketOptions.builder().connectTimeout(settings.timeout()).keepAlive(true).build())
+            .socketOptions(
+                SocketOptions.builder().connectTimeout(settings.timeout()).keepAlive(true).build())
             .sslOptions(settings.tls())
             .build());
   }
 
   Greeted server(Address address, Deadline deadline) {
-    Link link = new Link(address, connect(address, deadline, uri -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri)));
+    Link link =
+        new Link(
+            address,
+            connect(address, deadline, uri -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri)));
     return closingOnFailure(link, () -> greet(link, deadline));
   }
 
   /** A link for subscriptions, which {@code wire} gives its listeners. */
-  Link subscriber(Address address, Deadline deadline, BiConsumer<Link, StatefulRedisPubSubConnection<byte[], byte[]>> wire) {
+  Link subscriber(
+      Address address,
+      Deadline deadline,
+      BiConsumer<Link, StatefulRedisPubSubConnection<byte[], byte[]>> wire) {
     StatefulRedisPubSubConnection<byte[], byte[]> connection =
         connect(address, deadline, uri -> lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri));
     Link link = new Link(address, connection);
@@ -80,7 +98,10 @@ final class Dialer implements AutoCloseable {
 
   /** Asks a Sentinel one question. */
   Answer askSentinel(Address address, Request question, Deadline deadline) {
-    Link link = new Link(address, connect(address, deadline, uri -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri)));
+    Link link =
+        new Link(
+            address,
+            connect(address, deadline, uri -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri)));
     try {
       logIn(link, settings.sentinelLogin(), RedisKeys.SENTINEL_PASSWORD.name(), deadline);
       return link.call(question, deadline);
@@ -92,32 +113,43 @@ final class Dialer implements AutoCloseable {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The threads are daemons, and end by themselves.
   public void close() {
-    lettuce.shutdownAsync(0, 2, SECONDS).whenCompleteAsync((done, failure) -> resources.shutdown(0, 2, SECONDS));
+    lettuce
+        .shutdownAsync(0, 2, SECONDS)
+        .whenCompleteAsync((done, failure) -> resources.shutdown(0, 2, SECONDS));
   }
 
   private Greeted greet(Link link, Deadline deadline) {
-    Answer hello = logIn(link, settings.login(), RedisKeys.PASSWORD.name() + " or the URI", deadline);
+    Answer hello =
+        logIn(link, settings.login(), RedisKeys.PASSWORD.name() + " or the URI", deadline);
     if (hello.field("mode").equals("sentinel")) {
       throw new CacheException(
-          link.address() + " is a Sentinel; write " + RedisKeys.URI.name() + " as redis-sentinel://host:port#master");
+          link.address()
+              + " is a Sentinel; write "
+              + RedisKeys.URI.name()
+              + " as redis-sentinel://host:port#master");
     }
     String version = hello.field("version");
     if (version.matches("\\d\\..*") && version.charAt(0) - '0' < OLDEST_VERSION) {
       throw new CacheException(
-          "Redis at %s has version %s; RedCache needs %d or later".formatted(link.address(), version, OLDEST_VERSION));
+          "Redis at %s has version %s; RedCache needs %d or later"
+              .formatted(link.address(), version, OLDEST_VERSION));
     }
     if (settings.uri().database() != 0) {
       link.call(Request.of("SELECT").add(settings.uri().database()), deadline);
     }
     link.synchronize(deadline);
-    return new Greeted(link, hello.field("mode").equals("cluster"), hello.field("role").equals("master"));
+    return new Greeted(
+        link, hello.field("mode").equals("cluster"), hello.field("role").equals("master"));
   }
 
   private static Answer logIn(Link link, Login login, String where, Deadline deadline) {
     // In RESP3 a subscriber cannot mistake a message for the reply to a command.
     Request hello = Request.of("HELLO").add(3);
     if (login.user() != null || login.password() != null) {
-      hello.add("AUTH").add(Objects.requireNonNullElse(login.user(), "default")).add(Objects.requireNonNullElse(login.password(), ""));
+      hello
+          .add("AUTH")
+          .add(Objects.requireNonNullElse(login.user(), "default"))
+          .add(Objects.requireNonNullElse(login.password(), ""));
     }
     try {
       return link.call(hello, deadline);
@@ -135,14 +167,17 @@ final class Dialer implements AutoCloseable {
   private <C extends StatefulConnection<byte[], byte[]>> C connect(
       Address address, Deadline deadline, Function<RedisURI, CompletionStage<C>> opener) {
     RedisURI uri =
-        RedisURI.Builder.redis(address.host(), address.port()).withSsl(settings.uri().tls()).withTimeout(settings.timeout()).build();
+        RedisURI.Builder.redis(address.host(), address.port())
+            .withSsl(settings.uri().tls())
+            .withTimeout(settings.timeout())
+            .build();
     uri.setLibraryName("");
     uri.setLibraryVersion("");
     CompletableFuture<C> opening = CompletableFuture.completedFuture(uri).thenCompose(opener);
     try {
       return deadline.await(opening);
     } catch (ExecutionException | TimeoutException e) {
-      CompletableFuture<?> unused = opening.thenAccept(StatefulConnection::closeAsync);
+      CompletableFuture<?> unused = opening.thenCompose(StatefulConnection::closeAsync);
       Throwable root = e;
       boolean untrusted = false;
       for (Throwable cause = e; cause != null; cause = cause.getCause()) {
@@ -151,10 +186,14 @@ final class Dialer implements AutoCloseable {
       }
       if (untrusted) {
         throw new CacheException(
-            "TLS to Redis at %s failed: %s; check the host's name, and %s".formatted(address, root.getMessage(), RedisKeys.CA_FILE.name()), e);
+            "TLS to Redis at %s failed: %s; check the host's name, and %s"
+                .formatted(address, root.getMessage(), RedisKeys.CA_FILE.name()),
+            e);
       }
       throw new StoreUnreachableException(
-          "Cannot connect to Redis at %s: %s; check %s".formatted(address, root, RedisKeys.URI.name()), e);
+          "Cannot connect to Redis at %s: %s; check %s"
+              .formatted(address, root, RedisKeys.URI.name()),
+          e);
     }
   }
 

@@ -2,11 +2,16 @@ package io.redcache.redis.internal.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.redcache.remote.internal.server.StoreUnreachableException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
 /**
  * One request on its way to a reply.
  *
  * <p>It is sent again only if that cannot apply a write twice: the server has said that it did not
- * run it, or it writes nothing. A write whose reply is lost fails, and may or may not have been made.
+ * run it, or it writes nothing. A write whose reply is lost fails, and may or may not have been
+ * made.
  */
 final class Exchange {
   private static final long PAUSE_NANOS = MILLISECONDS.toNanos(5);
@@ -32,11 +37,12 @@ final class Exchange {
   /** For a caller that will not {@link #await}. */
   @SuppressWarnings("FutureReturnValueIgnored") // The action is the only use.
   void ifFails(Runnable action) {
-    reply.whenComplete((answer, failure) -> {
-      if (failure != null) {
-        action.run();
-      }
-    });
+    reply.whenComplete(
+        (answer, failure) -> {
+          if (failure != null) {
+            action.run();
+          }
+        });
   }
 
   Answer await() {

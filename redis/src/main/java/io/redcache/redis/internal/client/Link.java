@@ -4,6 +4,14 @@ import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.RedisCommand;
+import io.redcache.remote.internal.server.StoreUnreachableException;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * One connection to one server. It never reconnects and never resends, so a command runs at most
@@ -41,12 +49,16 @@ final class Link {
    *
    * @param asking whether the request follows an {@code ASK}
    */
-  CompletableFuture<List<Object>> send(Request request, boolean withSource, boolean asking, Deadline deadline) {
+  CompletableFuture<List<Object>> send(
+      Request request, boolean withSource, boolean asking, Deadline deadline) {
     long serverDeadline = deadline.nanoTime() / NANOS_PER_MILLI + clockOffsetMillis;
-    AsyncCommand<byte[], byte[], List<Object>> command = request.toCommand(withSource, serverDeadline);
+    AsyncCommand<byte[], byte[], List<Object>> command =
+        request.toCommand(withSource, serverDeadline);
     if (asking) {
       // As one batch, or another thread's command could use up the ASKING.
-      connection.dispatch(List.<RedisCommand<byte[], byte[], ?>>of(Request.of("ASKING").toCommand(false, 0), command));
+      connection.dispatch(
+          List.<RedisCommand<byte[], byte[], ?>>of(
+              Request.of("ASKING").toCommand(false, 0), command));
     } else {
       connection.dispatch(command);
     }
@@ -71,7 +83,8 @@ final class Link {
         throw new Refusal(address, String.valueOf(refusal.getMessage()));
       }
       close();
-      throw new StoreUnreachableException("The connection to Redis at " + address + " was lost", e.getCause());
+      throw new StoreUnreachableException(
+          "The connection to Redis at " + address + " was lost", e.getCause());
     }
   }
 

@@ -1,18 +1,24 @@
 package io.redcache.redis.internal.client;
 
-import static io.redcache.redis.internal.client.RedisKeys.URI;
-import static io.redcache.redis.internal.client.RedisKeys.USERNAME;
-import static io.redcache.redis.internal.client.RedisKeys.PASSWORD;
-import static io.redcache.redis.internal.client.RedisKeys.SENTINEL_USERNAME;
-import static io.redcache.redis.internal.client.RedisKeys.SENTINEL_PASSWORD;
-import static io.redcache.redis.internal.client.RedisKeys.TIMEOUT;
 import static io.redcache.redis.internal.client.RedisKeys.CA_FILE;
 import static io.redcache.redis.internal.client.RedisKeys.CERT_FILE;
 import static io.redcache.redis.internal.client.RedisKeys.KEY_FILE;
+import static io.redcache.redis.internal.client.RedisKeys.PASSWORD;
+import static io.redcache.redis.internal.client.RedisKeys.SENTINEL_PASSWORD;
+import static io.redcache.redis.internal.client.RedisKeys.SENTINEL_USERNAME;
+import static io.redcache.redis.internal.client.RedisKeys.TIMEOUT;
+import static io.redcache.redis.internal.client.RedisKeys.URI;
+import static io.redcache.redis.internal.client.RedisKeys.USERNAME;
 
 import io.lettuce.core.SslOptions;
-import java.io.File;
 import io.redcache.internal.settings.Key;
+import java.io.File;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import javax.cache.CacheException;
 
 /** Which servers a manager's settings name, and how to log in to them. */
 public final class RedisSettings {
@@ -68,26 +74,34 @@ public final class RedisSettings {
   }
 
   private static RedisUri uri(Properties properties) {
-    return URI.parse(properties, RedisUri::parse).orElseThrow(() -> new CacheException(
-          "No Redis server is named; set " + URI.name() + ", as in redis://127.0.0.1:6379"));
+    return URI.parse(properties, RedisUri::parse)
+        .orElseThrow(
+            () ->
+                new CacheException(
+                    "No Redis server is named; set "
+                        + URI.name()
+                        + ", as in redis://127.0.0.1:6379"));
   }
 
-  private static Login login(Properties properties, Key<String> user, Key<String> password, Login otherwise) {
+  private static Login login(
+      Properties properties, Key<String> user, Key<String> password, Login otherwise) {
     String secret = Objects.toString(properties.get(password.name()), "");
     return new Login(
         user.find(properties).orElse(otherwise.user()),
         secret.isEmpty() ? otherwise.password() : secret);
   }
 
-
   private SslOptions tls(Properties properties) {
     Object given = properties.get(SSL_OPTIONS);
     if (given != null) {
-      if (given instanceof SslOptions options && uri.tls() && TLS_KEYS.stream().noneMatch(key -> properties.containsKey(key.name()))) {
+      if (given instanceof SslOptions options
+          && uri.tls()
+          && TLS_KEYS.stream().noneMatch(key -> properties.containsKey(key.name()))) {
         return options;
       }
       throw new CacheException(
-          SSL_OPTIONS + " must hold an io.lettuce.core.SslOptions, with a rediss:// URI and no PEM files");
+          SSL_OPTIONS
+              + " must hold an io.lettuce.core.SslOptions, with a rediss:// URI and no PEM files");
     }
     SslOptions.Builder options = SslOptions.builder().handshakeTimeout(timeout);
     CA_FILE.parse(properties, RedisSettings::file).ifPresent(options::trustManager);

@@ -1,10 +1,17 @@
 package io.redcache.redis.internal.client;
 
-import java.net.URLDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
- * The parts of {@code redis[s][-sentinel]://[[user:]password@]host[:port][,...][/database][#master]}.
+ * The parts of {@code
+ * redis[s][-sentinel]://[[user:]password@]host[:port][,...][/database][#master]}.
  *
  * <p>Neither {@link java.net.URI} nor Lettuce parses it, because their errors quote the text, and
  * with it the password. No message here quotes any part: a stray character can move a password into

@@ -1,5 +1,7 @@
 package io.redcache.redis.internal.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lettuce.core.cluster.SlotHash;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.NestedMultiOutput;
@@ -7,7 +9,9 @@ import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A command or a script call, whose keys share one cluster slot. */
 public final class Request {
@@ -74,6 +78,9 @@ public final class Request {
       all.add(deadlineMillis);
     }
     return new AsyncCommand<>(
-        new Command<>(withSource ? CommandType.EVAL : type, new NestedMultiOutput<>(ByteArrayCodec.INSTANCE), all));
+        new Command<>(
+            withSource ? CommandType.EVAL : type,
+            new NestedMultiOutput<>(ByteArrayCodec.INSTANCE),
+            all));
   }
 }

@@ -1,8 +1,10 @@
 package io.redcache.redis.internal.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.HexFormat;
 
 /**
  * A Lua script. One that writes gets a deadline as its last argument, and begins by checking it: a
@@ -33,7 +35,7 @@ public final class Script {
   }
 
   /** A script that is safe to run twice, or late. */
- public static Script repeatable(String source) {
+  public static Script repeatable(String source) {
     return new Script(source, false);
   }
 

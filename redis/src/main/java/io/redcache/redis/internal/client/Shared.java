@@ -1,5 +1,14 @@
 package io.redcache.redis.internal.client;
 
+import io.redcache.remote.internal.server.StoreUnreachableException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Work that one caller does for all who need it at the same time, such as connecting. The others
  * share its result or its failure, and wait no longer than their own deadlines.
@@ -29,7 +38,8 @@ final class Shared<T> {
     try {
       return deadline.await(theirs);
     } catch (TimeoutException e) {
-      throw new StoreUnreachableException("No connection to Redis within " + RedisKeys.TIMEOUT.name(), e);
+      throw new StoreUnreachableException(
+          "No connection to Redis within " + RedisKeys.TIMEOUT.name(), e);
     } catch (ExecutionException e) {
       throw e.getCause() instanceof RuntimeException failure ? failure : new CacheException(e);
     }

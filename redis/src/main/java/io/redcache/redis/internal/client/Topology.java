@@ -1,6 +1,20 @@
 package io.redcache.redis.internal.client;
 
 import io.lettuce.core.cluster.SlotHash;
+import io.redcache.remote.internal.server.StoreUnreachableException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which master serves each slot, and the link to it. One server, or the master that Sentinel names,
@@ -48,7 +62,8 @@ final class Topology implements AutoCloseable {
     Address master = known.bySlot().get(known.isCluster() ? request.slot() : 0);
     if (master == null) {
       doubt();
-      throw new StoreUnreachableException("No node of the Redis cluster serves slot " + request.slot(), null);
+      throw new StoreUnreachableException(
+          "No node of the Redis cluster serves slot " + request.slot(), null);
     }
     return master;
   }
@@ -157,10 +172,13 @@ final class Topology implements AutoCloseable {
   }
 
   private Address askSentinel(Address sentinel, String name, Deadline deadline) {
-    Answer reply = dialer.askSentinel(sentinel, Request.of("SENTINEL").add("get-master-addr-by-name").add(name), deadline);
+    Answer reply =
+        dialer.askSentinel(
+            sentinel, Request.of("SENTINEL").add("get-master-addr-by-name").add(name), deadline);
     if (reply.size() < 2) {
       throw new CacheException(
-          "The Sentinel at %s knows no master of the name after # in %s".formatted(sentinel, RedisKeys.URI.name()));
+          "The Sentinel at %s knows no master of the name after # in %s"
+              .formatted(sentinel, RedisKeys.URI.name()));
     }
     return new Address(reply.text(0), (int) reply.number(1));
   }
@@ -170,7 +188,8 @@ final class Topology implements AutoCloseable {
     if (!greeted.isMaster()) {
       // It may be promoted, or its name moved to the master, and only a new link would show that.
       greeted.link().close();
-      throw new StoreUnreachableException("Redis at " + address + " is a replica, and RedCache needs the master", null);
+      throw new StoreUnreachableException(
+          "Redis at " + address + " is a replica, and RedCache needs the master", null);
     }
     return new Masters(false, List.of(address));
   }

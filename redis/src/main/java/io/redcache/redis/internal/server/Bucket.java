@@ -1,7 +1,14 @@
 package io.redcache.redis.internal.server;
 
-import io.redcache.remote.internal.format.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.redcache.redis.internal.client.Request;
+import io.redcache.redis.internal.client.Script;
+import io.redcache.remote.internal.format.Key;
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.BiConsumer;
 
 /**
  * The names in one part of a cache. They share a hash tag, and so a cluster slot, which lets one
@@ -43,7 +50,16 @@ final class Bucket {
   private final byte[] channelPrefix;
 
   Bucket(String namespace, String cacheName, int number, int database) {
-    prefix = "redcache:" + FORMAT_VERSION + ":{" + escape(namespace) + ":" + escape(cacheName) + ":" + number + "}:";
+    prefix =
+        "redcache:"
+            + FORMAT_VERSION
+            + ":{"
+            + escape(namespace)
+            + ":"
+            + escape(cacheName)
+            + ":"
+            + number
+            + "}:";
     entries = new Index(prefix + "entries", prefix + "e:");
     leases = new Index(prefix + "leases", prefix + "l:");
     lockPrefix = (prefix + "x:").getBytes(UTF_8);

@@ -1,6 +1,19 @@
 package io.redcache.redis.internal.server;
 
+import io.redcache.redis.internal.client.Answer;
+import io.redcache.redis.internal.client.Client;
+import io.redcache.redis.internal.client.Request;
 import io.redcache.remote.internal.format.Key;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 
 /** One cache's buckets, and the way to run a step on keys that may lie in several. */
@@ -60,7 +73,9 @@ final class Buckets {
           trip.stream().collect(Collectors.groupingBy(this::of)).values().stream()
               .flatMap(ofBucket -> split(ofBucket, KEYS_PER_SCRIPT).stream())
               .toList();
-      List<Answer> answers = client.callAll(batches.stream().map(batch -> step.apply(of(batch.get(0)), batch)).toList());
+      List<Answer> answers =
+          client.callAll(
+              batches.stream().map(batch -> step.apply(of(batch.get(0)), batch)).toList());
       for (int i = 0; i < batches.size(); i++) {
         List<Key> batch = batches.get(i);
         for (int position = 0; position < batch.size(); position++) {
@@ -102,8 +117,14 @@ final class Buckets {
     public List<Key> next() {
       List<Bucket> unfinished = List.copyOf(cursors.keySet());
       List<Request> scans = new ArrayList<>();
-      cursors.forEach((bucket, cursor) -> scans.add(
-          Request.of("ZSCAN").key(bucket.entries().name()).add(cursor).add("COUNT").add(KEYS_PER_TRIP / 2 / unfinished.size())));
+      cursors.forEach(
+          (bucket, cursor) ->
+              scans.add(
+                  Request.of("ZSCAN")
+                      .key(bucket.entries().name())
+                      .add(cursor)
+                      .add("COUNT")
+                      .add(KEYS_PER_TRIP / 2 / unfinished.size())));
       List<Answer> answers = client.callAll(scans);
       List<Key> page = new ArrayList<>();
       for (int i = 0; i < answers.size(); i++) {

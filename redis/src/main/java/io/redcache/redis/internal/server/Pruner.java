@@ -1,12 +1,20 @@
 package io.redcache.redis.internal.server;
 
-import io.redcache.remote.internal.format.Key;
 import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.redcache.redis.internal.client.Answer;
+import io.redcache.redis.internal.client.Client;
+import io.redcache.redis.internal.client.Request;
+import io.redcache.remote.internal.format.Key;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Keeps a cache's indexes about as small as what they list. Redis tells nobody when it deletes a
- * key. One that has expired is known by its score. Evicted ones are found by sampling, which goes on
- * while a sample holds many.
+ * key. One that has expired is known by its score. Evicted ones are found by sampling, which goes
+ * on while a sample holds many.
  */
 final class Pruner {
   private static final long PERIOD_NANOS = SECONDS.toNanos(5);
@@ -23,7 +31,10 @@ final class Pruner {
 
   Pruner(Client client, Buckets buckets) {
     this.client = client;
-    indexes = buckets.all().stream().flatMap(bucket -> Stream.of(bucket.entries(), bucket.leases())).toList();
+    indexes =
+        buckets.all().stream()
+            .flatMap(bucket -> Stream.of(bucket.entries(), bucket.leases()))
+            .toList();
   }
 
   void pruneIfDue() {
@@ -43,16 +54,28 @@ final class Pruner {
   /** Returns the indexes that need more. */
   private List<Bucket.Index> prune(List<Bucket.Index> some, int sampleSize) {
     List<Answer> trimmed =
-        client.callAll(some.stream().map(index -> Request.of(Scripts.TRIM).key(index.name()).add(EXPIRED_PER_SCRIPT).add(sampleSize)).toList());
+        client.callAll(
+            some.stream()
+                .map(
+                    index ->
+                        Request.of(Scripts.TRIM)
+                            .key(index.name())
+                            .add(EXPIRED_PER_SCRIPT)
+                            .add(sampleSize))
+                .toList());
     List<Request> checks = new ArrayList<>();
     for (int i = 0; i < some.size(); i++) {
       Answer answer = trimmed.get(i);
-      List<Key> sample = IntStream.range(1, answer.size()).mapToObj(at -> new Key(answer.bytes(at))).toList();
+      List<Key> sample =
+          IntStream.range(1, answer.size()).mapToObj(at -> new Key(answer.bytes(at))).toList();
       checks.add(some.get(i).request(Scripts.FORGET, sample));
     }
     List<Answer> evicted = client.callAll(checks);
     return IntStream.range(0, some.size())
-        .filter(i -> trimmed.get(i).number(0) == EXPIRED_PER_SCRIPT || evicted.get(i).number(0) * TOLERATED > sampleSize)
+        .filter(
+            i ->
+                trimmed.get(i).number(0) == EXPIRED_PER_SCRIPT
+                    || evicted.get(i).number(0) * TOLERATED > sampleSize)
         .mapToObj(some::get)
         .toList();
   }

@@ -1,11 +1,33 @@
 package io.redcache.redis.internal.server;
 
-import io.redcache.remote.internal.format.Key;
-import io.redcache.remote.internal.server.Change;
-import io.redcache.remote.internal.server.Reply;
+import io.redcache.internal.store.TagLog;
 import io.redcache.internal.store.Written.Status;
+import io.redcache.internal.time.Background;
+import io.redcache.redis.internal.client.Client;
+import io.redcache.redis.internal.client.Request;
+import io.redcache.remote.internal.format.Key;
+import io.redcache.remote.internal.format.LeaseRecord;
+import io.redcache.remote.internal.server.CacheSpec;
+import io.redcache.remote.internal.server.Change;
+import io.redcache.remote.internal.server.Feed;
+import io.redcache.remote.internal.server.LeaseSwap;
+import io.redcache.remote.internal.server.Reply;
+import io.redcache.remote.internal.server.Retiming;
+import io.redcache.remote.internal.server.ServerCache;
+import io.redcache.remote.internal.server.ServerLock;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Spliterators;
+import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One cache in Redis.
@@ -61,7 +83,9 @@ final class RedisCache implements ServerCache {
 
   @Override
   public long size() {
-    return buckets.callEach(bucket -> Request.of("ZCARD").key(bucket.entries().name())).stream().mapToLong(answer -> answer.number(0)).sum();
+    return buckets.callEach(bucket -> Request.of("ZCARD").key(bucket.entries().name())).stream()
+        .mapToLong(answer -> answer.number(0))
+        .sum();
   }
 
   @Override
@@ -78,14 +102,23 @@ final class RedisCache implements ServerCache {
     Map<Key, LeaseSwap.Result> results = new HashMap<>();
     buckets.run(
         swaps.keySet(),
-        (bucket, batch) -> bucket.request(Scripts.SWAP_LEASES, batch, (request, key) -> add(request, Objects.requireNonNull(swaps.get(key)))),
+        (bucket, batch) ->
+            bucket.request(
+                Scripts.SWAP_LEASES,
+                batch,
+                (request, key) -> add(request, Objects.requireNonNull(swaps.get(key)))),
         (key, answer, position) -> {
           boolean made = answer.number(3 * position) == 1;
           byte[] lease = answer.bytesOrNull(3 * position + 1);
           if (!made && lease != null) {
             followLeases();
           }
-          results.put(key, new LeaseSwap.Result(made, lease == null ? null : LeaseRecord.fromBytes(lease), answer.bytesOrNull(3 * position + 2)));
+          results.put(
+              key,
+              new LeaseSwap.Result(
+                  made,
+                  lease == null ? null : LeaseRecord.fromBytes(lease),
+                  answer.bytesOrNull(3 * position + 2)));
         });
     return results;
   }
@@ -144,19 +177,26 @@ final class RedisCache implements ServerCache {
     }
   }
 
-  /** Deletes all that the cache has in Redis. It waits for no lock, and their holders are fenced. */
+  /**
+   * Deletes all that the cache has in Redis. It waits for no lock, and their holders are fenced.
+   */
   void destroy() {
     endLeases();
-    buckets.pages().forEachRemaining(page -> writes.sweep(page, key -> Writes.ANYBODY, OptionalLong.empty()));
+    buckets
+        .pages()
+        .forEachRemaining(page -> writes.sweep(page, key -> Writes.ANYBODY, OptionalLong.empty()));
     client.call(Request.of("UNLINK").key(buckets.all().get(0).tagLog()));
   }
 
-  /** Ends the leases first, so that no older load is stored behind the sweep. Counts live entries. */
+  /**
+   * Ends the leases first, so that no older load is stored behind the sweep. Counts live entries.
+   */
   private long sweep(OptionalLong reportedAt) {
     endLeases();
     long live = 0;
     for (Iterator<List<Key>> pages = buckets.pages(); pages.hasNext(); ) {
-      for (Map.Entry<Key, Status> swept : writes.sweep(pages.next(), locks::ownerHere, reportedAt).entrySet()) {
+      for (Map.Entry<Key, Status> swept :
+          writes.sweep(pages.next(), locks::ownerHere, reportedAt).entrySet()) {
         Status status = swept.getValue();
         while (status == Status.LOCKED) {
           status = sweepUnderLock(swept.getKey(), reportedAt);
@@ -176,7 +216,10 @@ final class RedisCache implements ServerCache {
     }
   }
 
-  private <T> Map<Key, T> read(Collection<Key> keys, Function<Bucket, Bucket.Index> index, Function<byte[], @Nullable T> decoder) {
+  private <T> Map<Key, T> read(
+      Collection<Key> keys,
+      Function<Bucket, Bucket.Index> index,
+      Function<byte[], @Nullable T> decoder) {
     Map<Key, T> found = new HashMap<>();
     buckets.run(
         keys,
@@ -205,7 +248,10 @@ final class RedisCache implements ServerCache {
       terms.putLong(expected);
     }
     LeaseRecord next = swap.next();
-    request.add(terms.array()).add(spec.clock().ttlMillis(swap.keptUntil())).add(next == null ? Scripts.NOTHING : next.encode());
+    request
+        .add(terms.array())
+        .add(spec.clock().ttlMillis(swap.keptUntil()))
+        .add(next == null ? Scripts.NOTHING : next.encode());
   }
 
   private void followLeases() {

@@ -1,19 +1,34 @@
 package io.redcache.redis.internal.server;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.redcache.redis.internal.client.Answer;
+import io.redcache.redis.internal.client.Client;
+import io.redcache.redis.internal.client.Deadline;
+import io.redcache.redis.internal.client.Request;
+import io.redcache.redis.internal.client.Script;
+import io.redcache.remote.internal.format.Envelope;
 import io.redcache.remote.internal.format.Key;
 import io.redcache.remote.internal.server.Change;
 import io.redcache.remote.internal.server.Reply;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import io.redcache.remote.internal.server.ServerLock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
+import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The locks of one cache's keys.
  *
- * <p>A lock is a Redis key that holds a random owner. It has a time to live, which this node renews,
- * so a dead holder frees it. Redis can also lose it, so a write under it is fenced by the entry's
- * token. This node's threads queue here, and only the first polls the server. The first to find a
- * lock taken has it reserved when it is freed, or a busy node would keep it from all others.
+ * <p>A lock is a Redis key that holds a random owner. It has a time to live, which this node
+ * renews, so a dead holder frees it. Redis can also lose it, so a write under it is fenced by the
+ * entry's token. This node's threads queue here, and only the first polls the server. The first to
+ * find a lock taken has it reserved when it is freed, or a busy node would keep it from all others.
  */
 final class RedisLocks {
   private static final long TTL_MILLIS = SECONDS.toMillis(10);
@@ -86,7 +101,13 @@ final class RedisLocks {
     long owner = ThreadLocalRandom.current().nextLong() | 1;
     Bucket bucket = buckets.of(key);
     Request request =
-        bucket.entries().request(Scripts.LOCK, List.of(key)).key(bucket.lock(key)).add(Scripts.eightBytes(owner)).add(TTL_MILLIS).add(wait ? 1 : 0);
+        bucket
+            .entries()
+            .request(Scripts.LOCK, List.of(key))
+            .key(bucket.lock(key))
+            .add(Scripts.eightBytes(owner))
+            .add(TTL_MILLIS)
+            .add(wait ? 1 : 0);
     for (long pause = FIRST_PAUSE_NANOS; ; pause = Math.min(pause * 3 / 2, LONGEST_PAUSE_NANOS)) {
       Answer answer = client.call(request);
       if (answer.number(0) == 1) {
@@ -165,7 +186,8 @@ final class RedisLocks {
     private void requireMade(Map<Key, Reply> replies) {
       if (!replies.values().stream().allMatch(Reply::wasMade)) {
         throw new CacheException(
-            "Cache '%s' lost the lock on a key, or Redis lost its entry, so the change was not made; try again".formatted(cacheName));
+            "Cache '%s' lost the lock on a key, or Redis lost its entry, so the change was not made; try again"
+                .formatted(cacheName));
       }
     }
   }

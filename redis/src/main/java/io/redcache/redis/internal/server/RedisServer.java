@@ -1,6 +1,19 @@
 package io.redcache.redis.internal.server;
 
+import io.redcache.internal.statistics.Statistics;
+import io.redcache.internal.store.StoreFactory;
+import io.redcache.internal.time.Background;
+import io.redcache.redis.internal.client.Client;
+import io.redcache.redis.internal.client.RedisSettings;
+import io.redcache.remote.internal.server.CacheSpec;
 import io.redcache.remote.internal.server.Server;
+import io.redcache.remote.internal.server.ServerCache;
+import io.redcache.remote.internal.server.StoreClock;
+import io.redcache.remote.internal.store.RemoteStoreFactory;
+import java.util.OptionalLong;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.cache.CacheException;
 
 /** One manager's Redis. */
 public final class RedisServer implements Server {
@@ -28,6 +41,12 @@ public final class RedisServer implements Server {
 
   /** The stores of a manager. */
   public static StoreFactory stores(StoreFactory.Context context) {
+    for (String key : context.properties().stringPropertyNames()) {
+      if (key.startsWith("redcache.cluster.")) {
+        throw new CacheException(
+            key + " is a setting of Hazelcast, and this manager uses Redis; remove it");
+      }
+    }
     RedisSettings settings = new RedisSettings(context.properties());
     return new RemoteStoreFactory(context, () -> new RedisServer(settings, context.background()));
   }
@@ -48,6 +67,11 @@ public final class RedisServer implements Server {
   }
 
   @Override
+  public void ping() {
+    clock.synchronize();
+  }
+
+  @Override
   public ServerCache open(CacheSpec spec) {
     if (spec.maximumSize().isPresent()) {
       throw new UnsupportedOperationException(
@@ -59,7 +83,14 @@ public final class RedisServer implements Server {
 
   @Override
   public void destroy(String namespace, String cacheName) {
-    try (RedisCache cache = attach(new CacheSpec(namespace, cacheName, OptionalLong.empty(), new StoreClock(clock::now, null), new Statistics()))) {
+    try (RedisCache cache =
+        attach(
+            new CacheSpec(
+                namespace,
+                cacheName,
+                OptionalLong.empty(),
+                new StoreClock(clock::now, null),
+                new Statistics()))) {
       cache.destroy();
     }
   }
@@ -71,7 +102,11 @@ public final class RedisServer implements Server {
   }
 
   private RedisCache attach(CacheSpec spec) {
-    return new RedisCache(spec, client, new Buckets(client, spec.namespace(), spec.cacheName(), database), background);
+    return new RedisCache(
+        spec,
+        client,
+        new Buckets(client, spec.namespace(), spec.cacheName(), database),
+        background);
   }
 
   private void keepTime() {

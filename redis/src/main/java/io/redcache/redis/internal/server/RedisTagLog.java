@@ -2,6 +2,17 @@ package io.redcache.redis.internal.server;
 
 import static io.redcache.redis.internal.server.Scripts.eightBytes;
 
+import io.redcache.internal.store.TagLog;
+import io.redcache.redis.internal.client.Answer;
+import io.redcache.redis.internal.client.Client;
+import io.redcache.redis.internal.client.Request;
+import io.redcache.redis.internal.client.Script;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
 /** A cache's tag log, as one Redis list. */
 final class RedisTagLog implements TagLog {
   private static final int POSITION_BYTES = 2 * Long.BYTES;
@@ -30,7 +41,14 @@ final class RedisTagLog implements TagLog {
     Position known = after == null ? new Position(0, 0) : after;
     long newEpoch = ThreadLocalRandom.current().nextLong() | 1;
     Answer answer =
-        client.call(Request.of(script).key(name).add(eightBytes(known.epoch())).add(known.sequence()).add(eightBytes(newEpoch)).add(LENGTH).add(mark));
+        client.call(
+            Request.of(script)
+                .key(name)
+                .add(eightBytes(known.epoch()))
+                .add(known.sequence())
+                .add(eightBytes(newEpoch))
+                .add(LENGTH)
+                .add(mark));
     List<Mark> marks = new ArrayList<>();
     for (int i = 1; i < answer.size(); i++) {
       ByteBuffer in = ByteBuffer.wrap(answer.bytes(i)).position(POSITION_BYTES);

@@ -1,7 +1,20 @@
 package io.redcache.redis.internal.server;
 
+import io.redcache.redis.internal.client.Client;
 import io.redcache.remote.internal.format.Key;
+import io.redcache.remote.internal.server.Feed;
+import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import javax.cache.CacheException;
 
 /**
  * Turns a cache's messages into a {@link Feed}.
@@ -30,9 +43,11 @@ final class Reports {
     this.cacheName = cacheName;
     this.feed = feed;
     this.workers = workers;
-    invalidations = new Topic(client, buckets, "keys", this::invalidate, whole -> note("keys", whole));
+    invalidations =
+        new Topic(client, buckets, "keys", this::invalidate, whole -> note("keys", whole));
     changes = new Topic(client, buckets, "changes", this::enqueue, whole -> note("changes", whole));
-    leases = new Topic(client, buckets, "leases", key -> feed.leaseEnded(new Key(key)), whole -> {});
+    leases =
+        new Topic(client, buckets, "leases", key -> feed.leaseEnded(new Key(key)), whole -> {});
   }
 
   void want(Feed.Interest interest) {
@@ -46,15 +61,16 @@ final class Reports {
   /** Starts to hear of leases that end, which a node needs only once it has met one. */
   void followLeases() {
     if (!followsLeases.get() && followsLeases.compareAndSet(false, true)) {
-      workers.execute(() -> {
-        try {
-          leases.want(true);
-        } catch (StoreUnreachableException e) {
-          followsLeases.set(false);
-        } catch (CacheException e) {
-          LOG.log(Level.DEBUG, "Callers will poll for the end of a lease", e);
-        }
-      });
+      workers.execute(
+          () -> {
+            try {
+              leases.want(true);
+            } catch (StoreUnreachableException e) {
+              followsLeases.set(false);
+            } catch (CacheException e) {
+              LOG.log(Level.DEBUG, "Callers will poll for the end of a lease", e);
+            }
+          });
     }
   }
 
@@ -84,7 +100,10 @@ final class Reports {
     if (queuedBytes.get() > MOST_QUEUED_BYTES) {
       if (overflowed.compareAndSet(false, true)) {
         note("queue", false);
-        LOG.log(Level.WARNING, "Cache ''{0}'' drops events of other nodes, because a listener is too slow", cacheName);
+        LOG.log(
+            Level.WARNING,
+            "Cache ''{0}'' drops events of other nodes, because a listener is too slow",
+            cacheName);
       }
       return;
     }
@@ -102,7 +121,8 @@ final class Reports {
       try {
         report(ByteBuffer.wrap(message));
       } catch (RuntimeException | Error e) {
-        LOG.log(Level.WARNING, "Cache '" + cacheName + "' could not report another node's change", e);
+        LOG.log(
+            Level.WARNING, "Cache '" + cacheName + "' could not report another node's change", e);
       }
     } while (queuedBytes.addAndGet(-weight(message)) > 0);
     if (overflowed.compareAndSet(true, false)) {
@@ -117,7 +137,8 @@ final class Reports {
     byte[] key = take(in, keyLength);
     byte[] before = take(in, beforeLength);
     byte[] after = take(in, in.remaining());
-    feed.changed(new Key(key), before.length == 0 ? null : before, after.length == 0 ? null : after, at);
+    feed.changed(
+        new Key(key), before.length == 0 ? null : before, after.length == 0 ? null : after, at);
   }
 
   private static byte[] take(ByteBuffer in, int length) {

@@ -2,6 +2,13 @@ package io.redcache.redis.internal.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.redcache.redis.internal.client.Script;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+
 /** The Lua files beside this class. Each says what it takes and answers. */
 final class Scripts {
   static final Script READ = Script.repeatable(text("read"));

@@ -1,5 +1,10 @@
 package io.redcache.redis.internal.server;
 
+import io.redcache.internal.time.Nanos;
+import io.redcache.redis.internal.client.Answer;
+import io.redcache.redis.internal.client.Client;
+import io.redcache.redis.internal.client.Request;
+
 /**
  * The time on which all nodes agree: this JVM's monotonic clock plus a measured difference from the
  * server's. In a cluster that server is the master of slot 0.
@@ -21,7 +26,9 @@ final class ServerClock {
     return System.nanoTime() + difference;
   }
 
-  /** The server read its clock during the call, so the estimate moves only if it lies outside that. */
+  /**
+   * The server read its clock during the call, so the estimate moves only if it lies outside that.
+   */
   void synchronize() {
     long sent = System.nanoTime();
     Answer time = client.call(Request.of("TIME"));

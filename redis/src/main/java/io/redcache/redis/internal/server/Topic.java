@@ -1,5 +1,13 @@
 package io.redcache.redis.internal.server;
 
+import io.redcache.redis.internal.client.Client;
+import io.redcache.redis.internal.client.Subscriber;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+
 /** One kind of message of a cache, on the channels of all its buckets. */
 final class Topic {
   private final Client client;
@@ -16,7 +24,12 @@ final class Topic {
    *
    * @param wholeness told when all channels are heard, and when one no longer is
    */
-  Topic(Client client, Buckets buckets, String name, Consumer<byte[]> reader, Consumer<Boolean> wholeness) {
+  Topic(
+      Client client,
+      Buckets buckets,
+      String name,
+      Consumer<byte[]> reader,
+      Consumer<Boolean> wholeness) {
     this.client = client;
     this.reader = reader;
     this.wholeness = wholeness;

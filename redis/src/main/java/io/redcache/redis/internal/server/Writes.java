@@ -1,19 +1,32 @@
 package io.redcache.redis.internal.server;
 
+import static io.redcache.redis.internal.server.Scripts.NOTHING;
+
+import io.redcache.internal.store.Written.Status;
+import io.redcache.redis.internal.client.Request;
+import io.redcache.redis.internal.client.Script;
 import io.redcache.remote.internal.format.Key;
 import io.redcache.remote.internal.server.Change;
 import io.redcache.remote.internal.server.Reply;
+import io.redcache.remote.internal.server.Retiming;
+import io.redcache.remote.internal.server.StoreClock;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
-import io.redcache.internal.store.Written.Status;
-import static io.redcache.redis.internal.server.Scripts.NOTHING;
 
 /** The steps that change entries, put into the terms of their scripts. */
 final class Writes {
   /** The owner of no lock. */
   static final long NOBODY = 0;
 
-/** Lets a sweep pass every lock. Real owners are odd. */
-static final long ANYBODY = 2;
+  /** Lets a sweep pass every lock. Real owners are odd. */
+  static final long ANYBODY = 2;
 
   private static final int TERMS_BYTES = 26;
   private static final int KEEPS_LIFETIME = 1;
@@ -21,7 +34,12 @@ static final long ANYBODY = 2;
 
   /** By their codes in the scripts. */
   private static final List<Status> STATUSES =
-      List.of(Status.OVER_NOTHING, Status.OVER_LIVE, Status.OVER_EXPIRED, Status.REFUSED, Status.LOCKED);
+      List.of(
+          Status.OVER_NOTHING,
+          Status.OVER_LIVE,
+          Status.OVER_EXPIRED,
+          Status.REFUSED,
+          Status.LOCKED);
 
   private final Buckets buckets;
   private final StoreClock clock;
@@ -32,18 +50,31 @@ static final long ANYBODY = 2;
   }
 
   Map<Key, Reply> write(Map<Key, Change> changes, long owner) {
-    return run(Scripts.WRITE, changes, (request, change) -> add(request, change, change.keepsLifetime() ? KEEPS_LIFETIME : 0, owner));
+    return run(
+        Scripts.WRITE,
+        changes,
+        (request, change) ->
+            add(request, change, change.keepsLifetime() ? KEEPS_LIFETIME : 0, owner));
   }
 
   /** Deletes the entry with a token, and leaves the lease. */
   Map<Key, Reply> reclaim(Key key, long token, long now, long owner) {
     Change removal = new Change(Change.Requires.TOKEN, token, null, null, false, now, now);
-    return run(Scripts.WRITE, Map.of(key, removal), (request, change) -> add(request, change, KEEPS_LEASE, owner));
+    return run(
+        Scripts.WRITE,
+        Map.of(key, removal),
+        (request, change) -> add(request, change, KEEPS_LEASE, owner));
   }
 
   Map<Key, Reply> retime(Map<Key, Retiming> retimings) {
-    return run(Scripts.RETIME, retimings, (request, retiming) ->
-        request.add(retiming.expected()).add(retiming.header()).add(clock.ttlMillis(retiming.keptUntil())));
+    return run(
+        Scripts.RETIME,
+        retimings,
+        (request, retiming) ->
+            request
+                .add(retiming.expected())
+                .add(retiming.header())
+                .add(clock.ttlMillis(retiming.keptUntil())));
   }
 
   /**
@@ -51,22 +82,41 @@ static final long ANYBODY = 2;
    *
    * @param reportedAt the instant to give to listeners, or nothing if they are not to hear
    */
-  Map<Key, Status> sweep(Collection<Key> keys, ToLongFunction<Key> owners, OptionalLong reportedAt) {
+  Map<Key, Status> sweep(
+      Collection<Key> keys, ToLongFunction<Key> owners, OptionalLong reportedAt) {
     byte[] now = reportedAt.isPresent() ? Scripts.eightBytes(reportedAt.getAsLong()) : NOTHING;
     Map<Key, Status> statuses = new HashMap<>();
     buckets.run(
         keys,
-        (bucket, batch) -> bucket.request(Scripts.SWEEP, batch, (request, key) -> request.add(Scripts.eightBytes(owners.applyAsLong(key))).add(now)),
-        (key, answer, position) -> statuses.merge(key, STATUSES.get((int) answer.number(position)), (first, again) -> first));
+        (bucket, batch) ->
+            bucket.request(
+                Scripts.SWEEP,
+                batch,
+                (request, key) ->
+                    request.add(Scripts.eightBytes(owners.applyAsLong(key))).add(now)),
+        (key, answer, position) ->
+            statuses.merge(
+                key, STATUSES.get((int) answer.number(position)), (first, again) -> first));
     return statuses;
   }
 
-  private <T> Map<Key, Reply> run(Script script, Map<Key, T> steps, BiConsumer<Request, T> arguments) {
+  private <T> Map<Key, Reply> run(
+      Script script, Map<Key, T> steps, BiConsumer<Request, T> arguments) {
     Map<Key, Reply> replies = new HashMap<>();
     buckets.run(
         steps.keySet(),
-        (bucket, batch) -> bucket.request(script, batch, (request, key) -> arguments.accept(request, Objects.requireNonNull(steps.get(key)))),
-        (key, answer, position) -> replies.put(key, new Reply(STATUSES.get((int) answer.number(2 * position)), answer.bytesOrNull(2 * position + 1))));
+        (bucket, batch) ->
+            bucket.request(
+                script,
+                batch,
+                (request, key) ->
+                    arguments.accept(request, Objects.requireNonNull(steps.get(key)))),
+        (key, answer, position) ->
+            replies.put(
+                key,
+                new Reply(
+                    STATUSES.get((int) answer.number(2 * position)),
+                    answer.bytesOrNull(2 * position + 1))));
     return replies;
   }
 
@@ -82,7 +132,16 @@ static final long ANYBODY = 2;
           case LINE -> 5;
         };
     ByteBuffer terms = ByteBuffer.allocate(TERMS_BYTES + payload.length);
-    terms.put((byte) condition).put((byte) options).putLong(change.operand()).putLong(change.now()).putLong(owner).put(payload);
-    request.add(terms.array()).add(clock.ttlMillis(change.keptUntil())).add(Objects.requireNonNullElse(change.next(), NOTHING));
+    terms
+        .put((byte) condition)
+        .put((byte) options)
+        .putLong(change.operand())
+        .putLong(change.now())
+        .putLong(owner)
+        .put(payload);
+    request
+        .add(terms.array())
+        .add(clock.ttlMillis(change.keptUntil()))
+        .add(Objects.requireNonNullElse(change.next(), NOTHING));
   }
 }

@@ -1,0 +1,44 @@
+package io.redcache.redis;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.redcache.internal.store.StoreFactory;
+import io.redcache.redis.internal.server.RedisServer;
+import io.redcache.redis.testing.Installation;
+import io.redcache.redis.testing.RedisCluster;
+import io.redcache.redis.testing.RedisProcess;
+import io.redcache.testing.Backend;
+import java.util.Properties;
+import java.util.UUID;
+import javax.cache.spi.CachingProvider;
+
+/** Runs the provider's contract suites on one server, or with {@code -Dredis.cluster} on three. */
+public final class RedisBackend implements Backend {
+  private static final boolean RUNS = Installation.isExpected();
+
+  @Override
+  public CachingProvider newProvider() {
+    return new RedisRedCachingProvider();
+  }
+
+  @Override
+  public Properties managerProperties() {
+    assumeTrue(RUNS, Installation.SKIPPED);
+    return Nodes.settings(
+        Boolean.getBoolean("redis.cluster")
+            ? RedisCluster.shared().uri()
+            : RedisProcess.shared().uri(),
+        "redcache.namespace",
+        UUID.randomUUID().toString());
+  }
+
+  @Override
+  public StoreFactory newStoreFactory(StoreFactory.Context context) {
+    return RedisServer.stores(context);
+  }
+
+  @Override
+  public boolean supports(Feature feature) {
+    return feature == Feature.PROMPT_RECLAIM;
+  }
+}
