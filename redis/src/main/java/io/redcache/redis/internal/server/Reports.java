@@ -142,9 +142,9 @@ final class Reports {
   }
 
   private static byte[] take(ByteBuffer in, int length) {
-    int from = in.position();
-    in.position(from + length);
-    return Arrays.copyOfRange(in.array(), from, from + length);
+    byte[] bytes = new byte[length];
+    in.get(bytes);
+    return bytes;
   }
 
   private static long weight(byte[] message) {
