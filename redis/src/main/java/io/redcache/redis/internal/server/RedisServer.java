@@ -17,6 +17,7 @@ import javax.cache.CacheException;
 
 /** One manager's Redis. */
 public final class RedisServer implements Server {
+  private static final String KIND = "redis";
   private static final int TICKS_PER_SYNCHRONIZATION = 8;
 
   private final int database;
@@ -48,12 +49,13 @@ public final class RedisServer implements Server {
       }
     }
     RedisSettings settings = new RedisSettings(context.properties());
-    return new RemoteStoreFactory(context, () -> new RedisServer(settings, context.background()));
+    return new RemoteStoreFactory(
+        context, KIND, () -> new RedisServer(settings, context.background()));
   }
 
   @Override
   public String kind() {
-    return "redis";
+    return KIND;
   }
 
   @Override
