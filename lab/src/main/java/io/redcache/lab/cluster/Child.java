@@ -11,26 +11,34 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
-/** A JVM that this one started, and that never outlives it. */
-final class Child implements AutoCloseable {
+/** A process that this JVM started, and that never outlives it. */
+public final class Child implements AutoCloseable {
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final int PATIENCE_MINUTES = 15;
 
   private final Process process;
 
-  Child(String classPath, String... arguments) throws IOException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    List<String> command =
-        Stream.concat(Stream.of(java, "-Xmx512m", "-cp", classPath), Stream.of(arguments)).toList();
+  /** Starts a JVM. */
+  public Child(String classPath, String... arguments) throws IOException {
+    this(
+        Stream.concat(Stream.of(JAVA, "-Xmx512m", "-cp", classPath), Stream.of(arguments))
+            .toList());
+  }
+
+  /** Starts any program. */
+  public Child(List<String> command) throws IOException {
     process = new ProcessBuilder(command).redirectErrorStream(true).start();
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
-  void tell(String line) throws IOException {
+  /** Writes a line to its input. */
+  public void tell(String line) throws IOException {
     process.outputWriter(UTF_8).append(line).append('\n').flush();
   }
 
   /** Reads up to a line with the marker, and returns what follows the marker. */
-  String readAfter(String marker) throws IOException {
+  public String readAfter(String marker) throws IOException {
     Future<?> watchdog =
         CompletableFuture.runAsync(this::close, delayedExecutor(PATIENCE_MINUTES, MINUTES));
     StringBuilder before = new StringBuilder();
@@ -44,15 +52,23 @@ final class Child implements AutoCloseable {
     } finally {
       watchdog.cancel(false);
     }
-    throw new IOException("A JVM of the cluster ended early:\n" + before);
+    throw new IOException("A process ended early:\n" + before);
   }
 
   /** Discards all further output, so that the JVM never blocks on a full pipe. */
-  void ignoreOutput() {
+  public void ignoreOutput() {
     Thread reader = new Thread(() -> process.inputReader(UTF_8).lines().forEach(line -> {}));
     reader.setUncaughtExceptionHandler((thread, closed) -> {});
     reader.setDaemon(true);
     reader.start();
+  }
+
+  /** Stops the process in its tracks, or lets it go on. Its connections stay open. */
+  public void setFrozen(boolean frozen) throws IOException, InterruptedException {
+    String command = (frozen ? "kill -STOP " : "kill -CONT ") + process.pid();
+    if (new ProcessBuilder("sh", "-c", command).inheritIO().start().waitFor() != 0) {
+      throw new IOException("'" + command + "' failed");
+    }
   }
 
   @Override

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.UUID;
 import javax.cache.Cache;
 
-/** Two members on loopback, with only Hazelcast's jar and the API that its own JCache needs. */
-final class Members implements AutoCloseable {
+/** Members on loopback, with only Hazelcast's jar and the API that its own JCache needs. */
+public final class Members implements AutoCloseable {
   private static final String XML =
       """
       <hazelcast xmlns="http://www.hazelcast.com/schema/config">
@@ -36,23 +36,40 @@ final class Members implements AutoCloseable {
       </hazelcast>
       """;
 
-  /** Where a client finds the cluster. */
-  record Address(String clusterName, String firstMember) {}
+  /**
+   * Where a client finds the cluster.
+   *
+   * @param clusterName its name
+   * @param firstMember a host and port
+   */
+  public record Address(String clusterName, String firstMember) {}
 
   private final List<Child> running = new ArrayList<>();
   private final Address address;
 
   Members() throws IOException, URISyntaxException {
+    this(2);
+  }
+
+  /** Starts so many members. */
+  public Members(int count) throws IOException, URISyntaxException {
     int firstPort;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       firstPort = free.getLocalPort();
     }
     address = new Address("lab-" + UUID.randomUUID(), "127.0.0.1:" + firstPort);
-    start(firstPort, "Members {size:1");
-    start(0, "Members {size:2");
+    for (int size = 1; size <= count; size++) {
+      start(size == 1 ? firstPort : 0, "Members {size:" + size);
+    }
   }
 
-  Address address() {
+  /** {@return the process of the member at {@link #address}} */
+  public Child first() {
+    return running.get(0);
+  }
+
+  /** {@return where a client finds them} */
+  public Address address() {
     return address;
   }
 
