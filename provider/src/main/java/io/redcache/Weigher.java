@@ -15,7 +15,8 @@ public interface Weigher<K, V> extends Serializable {
    *
    * @param key the entry's key
    * @param value the value being stored
-   * @return zero or more, in the budget's units
+   * @return zero or more, in the budget's units. Zero counts as one, so that the number of entries
+   *     is bounded too. If this throws or is negative, that is logged and the entry is not kept.
    */
   int weigh(K key, V value);
 }

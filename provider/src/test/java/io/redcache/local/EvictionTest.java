@@ -19,6 +19,7 @@ import io.redcache.testing.Read;
 import io.redcache.testing.Writer;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,5 +136,46 @@ class EvictionTest extends CacheFixture {
 
     assertThat(Operation.contents(cache)).hasSize(64);
     assertThat(cache.estimatedSize()).isEqualTo(64);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1_200, 2_000, 4_000})
+  void aLoopLargerThanTheCacheHitsOnMostOfWhatFitsEvenAfterAnotherLoop(int length) {
+    open(config(RED).setMaximumSize(1_000));
+    for (String loop : List.of("first-", "second-")) {
+      IntStream.range(0, 15 * length).forEach(i -> read(loop + i % length));
+
+      assertThat(hitsOf(() -> IntStream.range(0, length).forEach(i -> read(loop + i))))
+          .isGreaterThan(850);
+    }
+  }
+
+  @Test
+  void keysThatAreReadOnceMoreSoonAfterTheirFirstReadHit() {
+    open(config(RED).setMaximumSize(1_000));
+    IntConsumer step = i -> List.of(i, i - 250).forEach(key -> read("key-" + key));
+    IntStream.range(0, 30_000).forEach(step);
+
+    assertThat(hitsOf(() -> IntStream.range(30_000, 31_000).forEach(step))).isGreaterThan(850);
+  }
+
+  @Test
+  void aLargeLimitHoldsAfterWritersHaveMetAndBatchedTheirWork() {
+    open(config(RED).setMaximumSize(10_000));
+
+    inParallel(
+        4, thread -> IntStream.range(0, 30_000).forEach(i -> cache.put(thread + "-" + i, NEW)));
+    cache.cleanUp();
+
+    assertThat(Operation.contents(cache)).hasSize(10_000);
+    clock.advance(101);
+    cache.cleanUp();
+    assertThat(cache.estimatedSize()).isZero();
+  }
+
+  private long hitsOf(Runnable reads) {
+    long before = statistics().getHits();
+    reads.run();
+    return statistics().getHits() - before;
   }
 }

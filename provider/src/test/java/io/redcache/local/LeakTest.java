@@ -82,11 +82,30 @@ class LeakTest extends CacheFixture {
       case "remove" -> objects.removeAll();
       case "clear" -> objects.clear();
       case "close" -> objects.close();
-      default -> IntStream.range(0, 100_000).forEach(i -> objects.get(i / 10 % 500, key -> OLD));
+      default -> IntStream.range(0, 100_000).forEach(i -> objects.get(i % 150, key -> OLD));
     }
 
     assertAllCollected();
     assertThat(objects.getName()).as("the cache is still reachable").isNotEmpty();
+  }
+
+  @Test
+  void keysThatCollideAndThenChangeAreReclaimed() {
+    var objects = caches.create(byReference(RED).setMaximumSize(500));
+    for (int i = 0; i < 5_000; i++) {
+      List<Integer> key = track(new ArrayList<>(List.of(i, -31 * i)));
+      objects.put(key, OLD);
+      key.add(i);
+    }
+
+    eventually(
+        () -> {
+          System.gc();
+          assertThat(tracked.stream().filter(key -> key.get() != null).count())
+              .isBetween(500L, 1_000L);
+        });
+    objects.clear();
+    assertAllCollected();
   }
 
   @Test

@@ -1,37 +1,67 @@
 package io.redcache.internal.local;
 
+import java.util.SplittableRandom;
+
 /**
- * A lossy memory of recently evicted keys, at two bytes each. A fingerprint lasts until another key
- * takes its slot, which on average is after as many evictions as there are slots.
+ * A lossy memory of evicted keys, at two bytes each: a fingerprint, the epoch of the eviction and
+ * the queue that the key left.
+ *
+ * <p>A young ghost keeps its slot against every other newcomer. If newcomers always won, the keys
+ * of a long loop would push each other out before any of them came round again.
  */
 final class Ghosts {
-  private static final int MAX_SLOTS = 1 << 28;
+  /** What {@link #take} returns for a key that is not remembered. */
+  static final int NONE = 0;
 
-  private final int slots;
+  private static final int MIN_SLOTS = 64;
+  private static final int MAX_SLOTS = 1 << 28;
+  private static final int YOUNG_EPOCHS = 32;
+
+  private static final int EPOCH_MASK = 0x7F;
+  private static final int FROM_MAIN = 0x80;
+  private static final int FINGERPRINT_MASK = 0xFF00;
 
   /** Allocated at the first eviction, so that a generous size limit costs nothing. */
-  private short[] fingerprints = new short[0];
+  private char[] slots = new char[0];
 
-  Ghosts(long capacity) {
-    slots = (int) Math.min(capacity, MAX_SLOTS);
+  /** Seeded, so that the same reads evict the same keys. */
+  private final SplittableRandom coin = new SplittableRandom(0);
+
+  /** How many epochs ago a ghost was evicted. */
+  static int age(int ghost, byte epoch) {
+    return (epoch - ghost) & EPOCH_MASK;
   }
 
-  void remember(int hash) {
-    if (fingerprints.length == 0) {
-      fingerprints = new short[slots];
-    }
-    long mixed = mix(hash);
-    fingerprints[slot(mixed)] = fingerprint(mixed);
+  static boolean isFromMain(int ghost) {
+    return (ghost & FROM_MAIN) != 0;
   }
 
-  /** Says whether the key was remembered. */
-  boolean forget(int hash) {
-    long mixed = mix(hash);
-    if (fingerprints.length == 0 || fingerprints[slot(mixed)] != fingerprint(mixed)) {
-      return false;
+  /** Keeps about a slot for each entry of the cache, and forgets everything if that has changed. */
+  void fit(long entries) {
+    int wanted = (int) Math.max(MIN_SLOTS, Math.min(entries, MAX_SLOTS));
+    if (wanted > 2 * slots.length || wanted < slots.length / 2) {
+      slots = new char[wanted];
     }
-    fingerprints[slot(mixed)] = 0;
-    return true;
+  }
+
+  /** Remembers a key, perhaps. {@link #fit} must have been called. */
+  void remember(int hash, byte epoch, boolean fromMain) {
+    long mixed = mix(hash);
+    int slot = slot(mixed);
+    if (slots[slot] == NONE || age(slots[slot], epoch) >= YOUNG_EPOCHS || coin.nextBoolean()) {
+      slots[slot] = (char) (fingerprint(mixed) | (fromMain ? FROM_MAIN : 0) | (epoch & EPOCH_MASK));
+    }
+  }
+
+  /** Forgets a key, and returns its ghost. */
+  int take(int hash) {
+    long mixed = mix(hash);
+    int ghost = slots.length == 0 ? NONE : slots[slot(mixed)];
+    if ((ghost & FINGERPRINT_MASK) != fingerprint(mixed)) {
+      return NONE;
+    }
+    slots[slot(mixed)] = NONE;
+    return ghost;
   }
 
   private static long mix(int hash) {
@@ -40,11 +70,11 @@ final class Ghosts {
   }
 
   private int slot(long mixed) {
-    return (int) (((mixed >>> Integer.SIZE) * slots) >>> Integer.SIZE);
+    return (int) (((mixed >>> Integer.SIZE) * slots.length) >>> Integer.SIZE);
   }
 
   /** Never zero, which marks an empty slot. */
-  private static short fingerprint(long mixed) {
-    return (short) ((mixed >>> Short.SIZE) | 1);
+  private static int fingerprint(long mixed) {
+    return Math.max((int) (mixed >>> Short.SIZE) & FINGERPRINT_MASK, 1 << Byte.SIZE);
   }
 }

@@ -9,18 +9,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A store's monotonic clock. Reading the system clock costs several times as much as a hit, so a
- * background tick keeps a horizon some way ahead, and only an instant nearer than that is compared
- * with the exact time. An expired value can be served only while the tick is later than the margin.
+ * background tick keeps a horizon over a minute ahead, and only an instant nearer than that is
+ * compared with the exact time. So only a pause of the JVM that is longer than a minute can let a
+ * hit be late. An exact clock has no horizon.
  */
 final class LocalClock {
-  private static final long MARGIN = 2 * Nanos.SECOND;
+  private static final long MARGIN = 62 * Nanos.SECOND;
+
+  /** The horizon of an exact clock, beyond which lies only "never". */
+  private static final long NO_HORIZON = Nanos.FOREVER - 1;
 
   private final @Nullable TimeSource injected;
   private final long origin;
   private @Nullable Future<?> ticking;
 
-  /** An injected clock may jump, so its horizon stays here, where only "never" lies beyond it. */
-  private volatile long horizon = Nanos.FOREVER - 1;
+  private volatile long horizon = NO_HORIZON;
 
   LocalClock(@Nullable TimeSource injected) {
     this.injected = injected;
@@ -35,21 +38,26 @@ final class LocalClock {
     return horizon < instant || now() < instant;
   }
 
-  void start(Background background) {
-    if (injected == null) {
-      tick();
+  /** Starts keeping a horizon, unless the clock is injected and so may jump. */
+  synchronized void approximate(Background background) {
+    if (injected == null && ticking == null) {
       ticking = background.onTick(this::tick);
+      tick();
     }
   }
 
-  void stop() {
+  synchronized void makeExact() {
     if (ticking != null) {
       ticking.cancel(false);
+      ticking = null;
     }
+    horizon = NO_HORIZON;
   }
 
-  private void tick() {
-    horizon = now() + MARGIN;
+  private synchronized void tick() {
+    if (ticking != null) {
+      horizon = now() + MARGIN;
+    }
   }
 
   private long read() {

@@ -5,7 +5,6 @@ import io.redcache.internal.store.KeyState;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.LeaseRequest;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The leases of a local store, each in its key's node. No step waits for a key's lock. */
@@ -13,13 +12,13 @@ final class LocalLeases<K> {
   private final Table table;
   private final KeyLocks locks;
   private final Upkeep upkeep;
-  private final Function<K, Node> newNode;
+  private final Scales<K, ?> scales;
 
-  LocalLeases(Table table, KeyLocks locks, Upkeep upkeep, Function<K, Node> newNode) {
+  LocalLeases(Table table, KeyLocks locks, Upkeep upkeep, Scales<K, ?> scales) {
     this.table = table;
     this.locks = locks;
     this.upkeep = upkeep;
-    this.newNode = newNode;
+    this.scales = scales;
   }
 
   @Nullable Lease get(K key) {
@@ -80,7 +79,7 @@ final class LocalLeases<K> {
     Entry entry = Node.entryOf(state);
     Object next = lease == null ? entry : new Node.Held(entry, lease, null);
     if (node == null) {
-      return add(newNode.apply(key), next);
+      return add(scales.newNode(key), next);
     }
     if (state == Node.RETIRED) {
       table.remove(node);

@@ -1,6 +1,7 @@
 package io.redcache.internal.local;
 
 import io.redcache.RedCacheConfiguration;
+import io.redcache.RefreshMode;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.KeyState;
@@ -39,6 +40,8 @@ final class LocalStore<K, V> implements Store<K, V> {
   private final ReentrantLock tieBreak = new ReentrantLock();
 
   private final LocalClock clock;
+  private final Scales<K, V> scales;
+  private final RefreshMode firstMode;
   private final Upkeep upkeep;
   private final Writes<K> writes;
   private final LocalLeases<K> leases;
@@ -54,12 +57,14 @@ final class LocalStore<K, V> implements Store<K, V> {
       Background background) {
     this.background = background;
     clock = new LocalClock(configuration.getTimeSource().orElse(null));
-    upkeep = new Upkeep(locks, statistics, background, false);
-    upkeep.limit(configuration.getMaximumSize().orElse(0), table);
-    writes = new Writes<>(table, locks, upkeep, this::newNode, statistics);
-    leases = new LocalLeases<>(table, locks, upkeep, this::newNode);
-    keys = configuration.isStoreByValue() ? ByValue.forKeys(name) : new ByReference<>(name);
-    values = configuration.isStoreByValue() ? ByValue.forValues(name) : new ByReference<>(name);
+    scales = new Scales<>(name, configuration);
+    upkeep = new Upkeep(locks, statistics, background, scales.weighs());
+    upkeep.limit(scales.limitOf(configuration), table);
+    writes = new Writes<>(table, locks, upkeep, scales, statistics);
+    leases = new LocalLeases<>(table, locks, upkeep, scales);
+    keys = scales.keys();
+    values = scales.values();
+    firstMode = configuration.getRefreshMode();
   }
 
   @Override
@@ -87,7 +92,7 @@ final class LocalStore<K, V> implements Store<K, V> {
     if (entry == null || entry.tags() != null || !clock.isBefore(entry.refreshAt())) {
       return null;
     }
-    node.markUsed();
+    upkeep.markUsed(node);
     return entry.value();
   }
 
@@ -97,7 +102,7 @@ final class LocalStore<K, V> implements Store<K, V> {
     if (node == null) {
       return null;
     }
-    node.markUsed();
+    upkeep.markUsed(node);
     return node.entry();
   }
 
@@ -116,7 +121,7 @@ final class LocalStore<K, V> implements Store<K, V> {
     upkeep.catchUp();
     return StreamSupport.stream(table.spliterator(), false)
         .filter(node -> node.entry() != null)
-        .map(node -> keys.copy(keyOf(node)))
+        .map(node -> keys.copy(scales.keyOf(node)))
         .iterator();
   }
 
@@ -230,21 +235,35 @@ final class LocalStore<K, V> implements Store<K, V> {
   @Override
   public void start(StoreObserver<K> observer) {
     this.observer = observer;
-    clock.start(background);
+    modeChanged(firstMode);
+  }
+
+  @Override
+  public void modeChanged(RefreshMode next) {
+    if (next == RefreshMode.OFF) {
+      clock.makeExact();
+    } else {
+      clock.approximate(background);
+    }
+  }
+
+  @Override
+  public void resize(RedCacheConfiguration<K, V> next) {
+    upkeep.limit(scales.limitOf(next), table);
   }
 
   @Override
   public void cleanUp() {
     StoreObserver<K> target = observer;
     if (target != null) {
-      upkeep.sweep(now(), node -> target.due(keyOf(node)));
+      upkeep.sweep(now(), node -> target.due(scales.keyOf(node)));
     }
   }
 
   @Override
   public void close() {
     observer = null;
-    clock.stop();
+    clock.makeExact();
     // Users may keep a closed cache, which must not keep its entries.
     for (Node node : table) {
       leases.end(node);
@@ -270,18 +289,8 @@ final class LocalStore<K, V> implements Store<K, V> {
 
   /** Returns null if another thread added the key first. */
   private @Nullable Slot lockAbsent(K key) {
-    Node node = newNode(key);
+    Node node = scales.newNode(key);
     node.lock = Thread.currentThread();
     return table.add(node) ? writes.slot(node, true) : null;
-  }
-
-  private Node newNode(K key) {
-    K own = keys.copy(key);
-    return new Node(own, Table.hash(own));
-  }
-
-  @SuppressWarnings("unchecked") // Every node in the table comes from newNode.
-  private K keyOf(Node node) {
-    return (K) node.key;
   }
 }

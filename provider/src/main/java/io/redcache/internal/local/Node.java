@@ -45,8 +45,11 @@ class Node {
 
   @Nullable Node later;
 
-  /** Recent uses, for {@link Eviction}. Races may lose a count, which does no harm. */
-  byte uses = MAX_USES;
+  /** The {@linkplain Eviction epoch} of the last use. Races on this and the next do no harm. */
+  byte usedIn;
+
+  /** In how many epochs it was used, less the chances that this has already bought it. */
+  byte uses;
 
   /**
    * Whether the state is known to be a {@linkplain Writes routine} entry. It is written before each
@@ -89,11 +92,11 @@ class Node {
     return entryOf(state);
   }
 
-  /** Saturates, so that reading a hot key, or any key of an unbounded cache, writes nothing. */
-  final void markUsed() {
-    byte seen = uses;
-    if (seen < MAX_USES) {
-      uses = (byte) (seen + 1);
+  /** Writes only at the first use in an epoch, and so never in a cache that is not missing. */
+  final void markUsed(byte epoch) {
+    if (usedIn != epoch) {
+      usedIn = epoch;
+      uses = (byte) Math.min(uses + 1, MAX_USES);
     }
   }
 

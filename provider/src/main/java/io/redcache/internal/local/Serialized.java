@@ -47,6 +47,10 @@ final class Serialized {
     return new Serialized(buffer.toByteArray(), List.copyOf(classes));
   }
 
+  int length() {
+    return bytes.length;
+  }
+
   Object read() throws IOException, ClassNotFoundException {
     try (ObjectInputStream in =
         new ObjectInputStream(new ByteArrayInputStream(bytes)) {

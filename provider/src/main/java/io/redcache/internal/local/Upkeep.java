@@ -32,7 +32,7 @@ final class Upkeep {
   /** Beyond this many orphans, those that would be dropped first go at once. */
   static final int MAX_ORPHANS = 32_768;
 
-  /** The {@linkplain Node#has mark} of an orphan. {@link Eviction} has the higher bits. */
+  /** The {@linkplain Node#has mark} of an orphan. Eviction has the higher bits. */
   private static final int ORPHAN = 1;
 
   /** How many nodes a sweep handles before it lets writers in. */
@@ -53,6 +53,9 @@ final class Upkeep {
   private int orphanCount;
   private long sweptAt;
 
+  /** A copy of the epoch of {@link Eviction}, away from the fields that every miss writes. */
+  private byte epoch;
+
   private volatile @Nullable Eviction eviction;
   private volatile @Nullable Backlog backlog;
 
@@ -67,6 +70,10 @@ final class Upkeep {
     this.locks = locks;
     this.statistics = statistics;
     this.weighs = weighs;
+  }
+
+  void markUsed(Node node) {
+    node.markUsed(epoch);
   }
 
   long size() {
@@ -261,6 +268,9 @@ final class Upkeep {
       if (evicted > 0) {
         size.add(-evicted);
         statistics.add(Counter.EVICTIONS, evicted);
+      }
+      if (epoch != current.epoch()) {
+        epoch = current.epoch();
       }
       if (overfull != current.isOverfull()) {
         overfull = current.isOverfull();

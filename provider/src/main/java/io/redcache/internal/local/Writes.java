@@ -9,7 +9,6 @@ import io.redcache.internal.store.Write;
 import io.redcache.internal.store.Written;
 import io.redcache.internal.time.Nanos;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,22 +22,17 @@ final class Writes<K> {
   private final Table table;
   private final KeyLocks locks;
   private final Upkeep upkeep;
-  private final Function<K, Node> newNode;
+  private final Scales<K, ?> scales;
   private final Statistics statistics;
 
   /** The lifetime of the first entry that could be routine. */
   private final AtomicReference<@Nullable Lifetime> usual = new AtomicReference<>();
 
-  Writes(
-      Table table,
-      KeyLocks locks,
-      Upkeep upkeep,
-      Function<K, Node> newNode,
-      Statistics statistics) {
+  Writes(Table table, KeyLocks locks, Upkeep upkeep, Scales<K, ?> scales, Statistics statistics) {
     this.table = table;
     this.locks = locks;
     this.upkeep = upkeep;
-    this.newNode = newNode;
+    this.scales = scales;
     this.statistics = statistics;
   }
 
@@ -58,7 +52,7 @@ final class Writes<K> {
         && node.routine
         && !statistics.isEnabled()
         && node.replaceState(state, write.next(), true)) {
-      node.markUsed();
+      upkeep.markUsed(node);
       unlock(node, false);
       return Written.OVER_NOTHING;
     }
@@ -100,8 +94,9 @@ final class Writes<K> {
       return Written.refused(null);
     }
     if (next != null) {
-      Node node = newNode.apply(key);
+      Node node = scales.newNode(key);
       node.initialize(next);
+      scales.weigh(node, next);
       if (!table.add(node)) {
         return write(key, write);
       }
@@ -137,8 +132,9 @@ final class Writes<K> {
   private boolean replaced(Node node, @Nullable Object state, @Nullable Entry next) {
     Entry old = Node.entryOf(state);
     if (old != null) {
-      node.markUsed();
+      upkeep.markUsed(node);
     }
+    scales.weigh(node, next);
     boolean changed = upkeep.count(old, next) || Upkeep.isOrphan(state);
     Node.leaseEnded(state);
     return changed;
@@ -156,6 +152,7 @@ final class Writes<K> {
   private boolean isRoutine(Write write) {
     Entry next = write.next();
     if (next == null
+        || scales.weighs()
         || !(write.condition() instanceof Condition.Routine)
         || (write.keepsLifetime() && next.keptUntil() != Nanos.FOREVER)
         || next.loadNanos() != 0

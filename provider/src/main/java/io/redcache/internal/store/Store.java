@@ -1,6 +1,7 @@
 package io.redcache.internal.store;
 
 import io.redcache.RedCacheConfiguration;
+import io.redcache.RefreshMode;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -236,6 +237,9 @@ public interface Store<K, V> {
 
   /** Says whether this node has listeners, and so needs to hear of other nodes' changes. */
   default void watch(boolean listening) {}
+
+  /** Tells of a mode that was set while the cache runs. In {@code OFF} no hit may be late. */
+  default void modeChanged(RefreshMode mode) {}
 
   /** Reports the entries that are due and drops spent leases. Called at every tick. */
   void cleanUp();

@@ -1,10 +1,13 @@
 package io.redcache.internal.time;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.lang.System.Logger.Level;
+import java.lang.ref.WeakReference;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -15,6 +18,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One manager's daemon threads, each started on demand and gone when idle or closed.
@@ -33,6 +37,11 @@ public final class Background implements Executor, AutoCloseable {
   private final ClassLoader classLoader;
   private final ScheduledThreadPoolExecutor timer;
   private final ExecutorService workers;
+  private final Ticker onTimer;
+  private final Ticker onWorkers;
+
+  /** The latest round of housekeeping, weakly so as to keep no closed cache. For the timer only. */
+  private WeakReference<@Nullable Round> round = new WeakReference<>(null);
 
   public Background(ClassLoader classLoader) {
     this.classLoader = classLoader;
@@ -50,6 +59,8 @@ public final class Background implements Executor, AutoCloseable {
             new SynchronousQueue<>(),
             threads("worker"),
             (task, pool) -> task.run());
+    onTimer = new Ticker(timer, Background::runAll);
+    onWorkers = new Ticker(timer, this::startRound);
   }
 
   /** Runs a task on a worker. */
@@ -65,26 +76,22 @@ public final class Background implements Executor, AutoCloseable {
 
   /** Runs a task that never blocks on the timer thread, at every tick. */
   public Future<?> onTick(Runnable task) {
-    return timer.scheduleWithFixedDelay(task, TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
+    return onTimer.add(task);
   }
 
   /** Runs a task on a worker at every tick, unless its last run is still going. */
   public Future<?> housekeep(String cacheName, Runnable task) {
     AtomicBoolean running = new AtomicBoolean();
-    Runnable guarded =
-        () -> {
-          try {
-            task.run();
-          } catch (RuntimeException e) {
-            LOG.log(Level.WARNING, "Housekeeping of cache '" + cacheName + "' failed", e);
-          } finally {
-            running.set(false);
-          }
-        };
-    return onTick(
+    return onWorkers.add(
         () -> {
           if (running.compareAndSet(false, true)) {
-            execute(guarded);
+            try {
+              task.run();
+            } catch (RuntimeException e) {
+              LOG.log(Level.WARNING, "Housekeeping of cache '" + cacheName + "' failed", e);
+            } finally {
+              running.set(false);
+            }
           }
         });
   }
@@ -110,15 +117,47 @@ public final class Background implements Executor, AutoCloseable {
     workers.shutdown();
   }
 
+  private static void runAll(List<Runnable> tasks) {
+    for (Runnable task : tasks) {
+      try {
+        task.run();
+      } catch (RuntimeException e) {
+        LOG.log(Level.WARNING, "A task of the timer failed", e);
+      }
+    }
+  }
+
+  private void startRound(List<Runnable> tasks) {
+    Round last = round.get();
+    if (last == null || last.isOver()) {
+      Round next = new Round(tasks, timer, workers);
+      round = new WeakReference<>(next);
+      next.staff();
+    }
+  }
+
+  /**
+   * A thread takes nothing from the caller that happens to start it. On Java 17 the caller's
+   * access-control context would hold the class loader of every class on its stack.
+   */
+  @SuppressWarnings("removal") // Where there is no such context, it only runs the action.
   private ThreadFactory threads(String role) {
     AtomicInteger count = new AtomicInteger();
-    return task -> {
-      // Inherited thread-locals would leak one caller's state into another's loads.
-      Thread thread =
-          new Thread(null, task, "redcache-" + role + "-" + count.incrementAndGet(), 0, false);
-      thread.setDaemon(true);
-      thread.setContextClassLoader(classLoader);
-      return thread;
-    };
+    return task ->
+        AccessController.doPrivileged(
+            (PrivilegedAction<Thread>)
+                () -> newThread(task, "redcache-" + role + "-" + count.incrementAndGet()));
+  }
+
+  private Thread newThread(Runnable task, String name) {
+    ThreadGroup root = Thread.currentThread().getThreadGroup();
+    while (root.getParent() != null) {
+      root = root.getParent();
+    }
+    // Inherited thread-locals would leak one caller's state into another's loads.
+    Thread thread = new Thread(root, task, name, 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(classLoader);
+    return thread;
   }
 }
