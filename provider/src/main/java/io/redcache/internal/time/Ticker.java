@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Ticker {
   private final ScheduledExecutorService timer;
   private final Consumer<List<Runnable>> runner;
-  private final Map<Future<?>, Runnable> tasks = new LinkedHashMap<>();
+  private final Map<CompletableFuture<Void>, Runnable> tasks = new LinkedHashMap<>();
 
   /** A copy of the tasks, or null if they have changed since the last tick. */
   private @Nullable List<Runnable> snapshot;
@@ -43,7 +43,7 @@ final class Ticker {
     return handle;
   }
 
-  private synchronized void remove(Future<?> handle) {
+  private synchronized void remove(CompletableFuture<Void> handle) {
     tasks.remove(handle);
     snapshot = null;
     if (tasks.isEmpty() && ticking != null) {
