@@ -7,7 +7,10 @@ import static io.redcache.lab.bench.Subject.MAP;
 
 import io.redcache.lab.cli.Options;
 import io.redcache.lab.cli.Program;
+import io.redcache.lab.cli.UsageException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Measures RedCache beside its peers, and ends with the ratios against the targets. A missed target
@@ -15,6 +18,8 @@ import java.util.List;
  */
 public final class Bench implements Program {
   private enum Part {
+    EVERYDAY,
+    ALLOCATION,
     HIT,
     STATISTICS,
     UPDATE,
@@ -26,17 +31,30 @@ public final class Bench implements Program {
     WINDOW,
     HEAP,
     HIT_RATIO,
+    TRACES,
     SCALE
   }
 
   private final List<Part> parts;
   private final List<Subject> subjects;
+  private final List<Work> cases;
+  private final Optional<Path> traces;
   private final Scoreboard board = new Scoreboard();
   private final Jmh jmh;
 
   private Bench(Options options) {
     parts = options.choices("parts", "all", List.of(Part.values()), "What to measure");
-    subjects = options.choices("subjects", "all", List.of(Subject.values()), "Whom to measure");
+    subjects =
+        options.choices(
+            "subjects", "all", List.of(Subject.values()), "Whom to measure through JCache");
+    cases =
+        options.choices("cases", "all", List.of(Work.values()), "Which everyday work to measure");
+    traces =
+        options.existingDirectory(
+            "traces", "Recorded traces, in files named like NAME_SIZE_SIZE.gz");
+    if (traces.isEmpty() && parts.equals(List.of(Part.TRACES))) {
+      throw new UsageException("--parts=traces needs a folder. Give it as --traces=FOLDER.");
+    }
     jmh =
         new Jmh(
             options.duration(
@@ -67,7 +85,10 @@ public final class Bench implements Program {
     Speed speed = new Speed(jmh, board);
     Size size = new Size(jmh, board);
     List<Subject> caches = without(MAP);
+    HitRatios hitRatios = new HitRatios(without(CAFFEINE_NATIVE, MAP), board);
     switch (part) {
+      case EVERYDAY -> new Everyday(jmh.brief(), board).rates(cases);
+      case ALLOCATION -> new Everyday(jmh.brief(), board).allocation();
       case HIT -> speed.hit(subjects);
       case STATISTICS -> speed.hitWithStatistics(caches);
       case UPDATE -> speed.compare("Update", "update", Payload.REFERENCE, 2, subjects);
@@ -81,25 +102,11 @@ public final class Bench implements Program {
         size.heap(without(CAFFEINE_NATIVE), false, 88);
         size.heap(without(CAFFEINE_NATIVE, MAP), true, 96);
       }
-      case HIT_RATIO ->
-          List.of(Trace.values()).forEach(trace -> replay(trace, without(CAFFEINE_NATIVE, MAP)));
+      case HIT_RATIO -> hitRatios.seeded();
+      case TRACES -> traces.ifPresent(hitRatios::recorded);
       // The targets compare with the map alone, and the peers would add minutes.
       case SCALE -> size.scale(without(CAFFEINE, CAFFEINE_NATIVE, EHCACHE));
     }
-  }
-
-  private void replay(Trace trace, List<Subject> caches) {
-    String work = "Hit ratio, " + Options.nameOf(trace);
-    Figures ratios =
-        Figures.measure(
-            caches,
-            subject -> {
-              double ratio = trace.hitRatio(subject);
-              System.out.printf("%-52s %8.2f%%%n", work + ": " + subject.label, ratio);
-              return ratio;
-            });
-    board.show(work + ", %", ratios);
-    board.atLeast(work, "points over Caffeine", ratios.ours() - ratios.of(CAFFEINE), -1);
   }
 
   private List<Subject> without(Subject... excluded) {

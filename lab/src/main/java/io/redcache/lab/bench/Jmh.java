@@ -50,6 +50,11 @@ record Jmh(Duration time, int forks) {
    */
   record Case(String label, Class<?> type, String method, int threads, Map<String, ?> parameters) {}
 
+  /** Two thirds of the time and of the JVMs, for a table with many cells. */
+  Jmh brief() {
+    return new Jmh(time.multipliedBy(2).dividedBy(3), Math.max(1, forks * 2 / 3));
+  }
+
   /** The rivals take turns, one JVM at a time, so that a slow spell falls on them all. */
   <T> Map<T, Score> compare(List<T> rivals, Function<T, Case> caseOf) {
     Map<T, List<Score>> turns = new HashMap<>();

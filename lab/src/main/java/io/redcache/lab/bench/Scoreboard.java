@@ -2,6 +2,9 @@ package io.redcache.lab.bench;
 
 import io.redcache.lab.cli.Table;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Collects the measurements, and judges the ratios between them against the targets. */
@@ -12,10 +15,17 @@ final class Scoreboard {
               .toArray(String[]::new));
   private final Table targets =
       new Table("work", "ratio or figure", "measured", "target", "result");
+  private final Set<Table> shown = new LinkedHashSet<>();
   private int met;
   private int judged;
 
+  /** Adds a table that has columns of its own. */
+  void show(Table table) {
+    shown.add(table);
+  }
+
   void show(String measurement, Figures row) {
+    show(figures);
     figures.row(
         Stream.concat(
                 Stream.of(measurement), Arrays.stream(Subject.values()).map(s -> format(row.of(s))))
@@ -38,7 +48,8 @@ final class Scoreboard {
 
   @Override
   public String toString() {
-    return "%s%n%s%n%d of %d targets met.".formatted(figures, targets, met, judged);
+    String tables = shown.stream().map(table -> table + "\n").collect(Collectors.joining());
+    return "%s%s%n%d of %d targets met.".formatted(tables, targets, met, judged);
   }
 
   private void judge(

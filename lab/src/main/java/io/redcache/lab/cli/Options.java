@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -85,6 +86,19 @@ public final class Options {
   public Path directory(String name, String fallback, String meaning) {
     return read(
         name, fallback, "a directory that can be written", meaning, Options::parseDirectory);
+  }
+
+  /** Reads the name of a directory to read from, if one is given. */
+  public Optional<Path> existingDirectory(String name, String meaning) {
+    return read(
+        name,
+        "",
+        "a directory that exists",
+        meaning,
+        text -> {
+          check(text.isEmpty() || Files.isDirectory(Path.of(text)));
+          return text.isEmpty() ? Optional.empty() : Optional.of(Path.of(text));
+        });
   }
 
   /** {@return a constant as the command line spells it} */

@@ -1,8 +1,7 @@
 package io.redcache.internal.time;
 
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Ticker {
   private final ScheduledExecutorService timer;
   private final Consumer<List<Runnable>> runner;
-  private final Map<CompletableFuture<Void>, Runnable> tasks = new LinkedHashMap<>();
+  private final IdentityHashMap<Future<?>, Runnable> tasks = new IdentityHashMap<>();
 
   /** A copy of the tasks, or null if they have changed since the last tick. */
   private @Nullable List<Runnable> snapshot;
@@ -43,7 +42,7 @@ final class Ticker {
     return handle;
   }
 
-  private synchronized void remove(CompletableFuture<Void> handle) {
+  private synchronized void remove(Future<?> handle) {
     tasks.remove(handle);
     snapshot = null;
     if (tasks.isEmpty() && ticking != null) {
