@@ -56,6 +56,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-redis</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>
       <scope>test</scope>

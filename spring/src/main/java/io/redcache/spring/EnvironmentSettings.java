@@ -1,7 +1,7 @@
 package io.redcache.spring;
 
-import io.redcache.internal.settings.CacheKey;
-import io.redcache.internal.settings.ClusterKey;
+import io.redcache.internal.settings.Key;
+import io.redcache.internal.settings.KnownKeys;
 import io.redcache.internal.settings.Settings;
 import io.redcache.internal.settings.Source;
 import java.math.BigDecimal;
@@ -9,19 +9,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.StringUtils;
 
 /**
  * Collects the {@code redcache.} keys of Spring's environment, spelt as the provider spells them.
@@ -30,64 +34,114 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  * name, and pass over a misspelt key in silence.
  */
 final class EnvironmentSettings {
-  private static final String CACHES = "redcache.caches.";
-  private static final Pattern LIST_INDEX = Pattern.compile("(\\[\\d+]|_\\d+_?)$");
-  private static final Pattern BRACKETED_NAME =
-      Pattern.compile("redcache\\.caches\\.?\\[(.+)](\\.[^.]+)");
-  private static final Pattern VARIABLE = Pattern.compile("redcache_(defaults|caches)_(.+)");
-
   private final ConfigurableEnvironment environment;
-  private final List<EnumerablePropertySource<?>> strongestFirst = new ArrayList<>();
+  private final KnownKeys known;
+  private final List<PropertySource<?>> strongestFirst;
+  private final Spellings spellings;
 
-  /** A variable's name cannot spell {@code site-settings}, so it is matched against these. */
-  private final Set<String> cacheNames = new TreeSet<>();
+  /**
+   * What a stronger source has set. The weaker value may hold a placeholder that is not defined.
+   */
+  private final Set<String> overridden = new HashSet<>();
 
-  private EnvironmentSettings(ConfigurableEnvironment environment) {
+  private EnvironmentSettings(ConfigurableEnvironment environment, KnownKeys known) {
     this.environment = environment;
-    for (var source : environment.getPropertySources()) {
-      if (source instanceof EnumerablePropertySource<?> enumerable) {
-        strongestFirst.add(enumerable);
-        Arrays.stream(enumerable.getPropertyNames())
-            .map(EnvironmentSettings::keyOfProperty)
-            .filter(key -> key.startsWith(CACHES) && key.lastIndexOf('.') > CACHES.length())
-            .forEach(key -> cacheNames.add(key.substring(CACHES.length(), key.lastIndexOf('.'))));
-      }
-    }
+    this.known = known;
+    strongestFirst =
+        environment.getPropertySources().stream().flatMap(EnvironmentSettings::parts).toList();
+    spellings = new Spellings(known, strongestFirst.stream().flatMap(EnvironmentSettings::names));
   }
 
   /** Returns a manager's properties, or throws naming the property source at fault. */
-  static Properties read(ConfigurableEnvironment environment) {
-    EnvironmentSettings reader = new EnvironmentSettings(environment);
+  static Properties read(ConfigurableEnvironment environment, ClassLoader classLoader) {
+    EnvironmentSettings reader = new EnvironmentSettings(environment, KnownKeys.on(classLoader));
     List<Source> sources = new ArrayList<>();
-    Set<String> overridden = new HashSet<>();
-    for (EnumerablePropertySource<?> source : reader.strongestFirst) {
-      Properties found = reader.read(source, overridden);
-      sources.add(new Source(source.getName(), found));
-      overridden.addAll(found.stringPropertyNames());
+    for (PropertySource<?> part : reader.strongestFirst) {
+      Source source =
+          part instanceof EnumerablePropertySource<?> ? reader.list(part) : reader.lookUp(part);
+      sources.add(source);
+      reader.overridden.addAll(source.ourKeys().keySet());
     }
     return Settings.asProperties(sources);
   }
 
-  private Properties read(EnumerablePropertySource<?> source, Set<String> overridden) {
+  /** Takes a source apart into those that can each be read in one way, the strongest first. */
+  private static Stream<PropertySource<?>> parts(PropertySource<?> source) {
+    if (ConfigurationPropertySources.isAttachedConfigurationPropertySource(source)) {
+      return Stream.empty(); // Boot's view of all the others.
+    }
+
+    if (source instanceof SystemEnvironmentPropertySource variables) {
+      return Stream.concat(
+          prefixOf(source).map(prefix -> behind(prefix, variables)).stream(), Stream.of(source));
+    }
+    return Stream.of(source);
+  }
+
+  /** Finds what {@code SpringApplication.setEnvironmentPrefix} was given. */
+  private static Optional<String> prefixOf(PropertySource<?> source) {
+    return MovedType.PREFIXED_SOURCE
+        .find(source.getClass().getClassLoader())
+        .filter(type -> type.isInstance(source))
+        .map(
+            type ->
+                (String)
+                    ReflectionUtils.invokeMethod(ClassUtils.getMethod(type, "getPrefix"), source));
+  }
+
+  private static PropertySource<?> behind(
+      String prefix, SystemEnvironmentPropertySource variables) {
+    String start = prefix.replaceAll("[.-]", "_") + "_";
+    Map<String, Object> found = new TreeMap<>();
+    variables
+        .getSource()
+        .forEach(
+            (name, value) -> {
+              if (StringUtils.startsWithIgnoreCase(name, start)) {
+                found.put(name.substring(start.length()), value);
+              }
+            });
+    return new SystemEnvironmentPropertySource(
+        variables.getName() + " with the prefix " + prefix, found);
+  }
+
+  private static Stream<String> names(PropertySource<?> source) {
+    return source instanceof EnumerablePropertySource<?> enumerable
+        ? Arrays.stream(enumerable.getPropertyNames())
+        : Stream.empty();
+  }
+
+  private Source list(PropertySource<?> source) {
     Properties found = new Properties();
-    for (String name : source.getPropertyNames()) {
+    for (String name : names(source).toList()) {
       String key =
           source instanceof SystemEnvironmentPropertySource
-              ? keyOfVariable(name)
-              : keyOfProperty(name);
+              ? spellings.keyOfVariable(name)
+              : spellings.keyOfProperty(name);
       if (Source.isOurs(key) && !overridden.contains(key)) {
         String text = text(source, key, source.getProperty(name));
-        if (LIST_INDEX.matcher(name).find()) {
+        if (Spellings.isListItem(name)) {
           found.merge(key, text, (first, next) -> first + "," + next);
-        } else if (!(text.isEmpty() && isSection(key))) {
+        } else if (!(text.isEmpty() && spellings.isSection(key))) {
           found.setProperty(key, text);
         }
       }
     }
-    return found;
+    return new Source(source.getName(), found, known);
   }
 
-  private String text(EnumerablePropertySource<?> source, String key, @Nullable Object value) {
+  private Source lookUp(PropertySource<?> source) {
+    Set<String> stronger = Set.copyOf(overridden);
+    return Source.lookingUp(
+        source.getName(),
+        key -> {
+          Object value = stronger.contains(key) ? null : source.getProperty(key);
+          return value == null ? null : text(source, key, value);
+        },
+        known);
+  }
+
+  private String text(PropertySource<?> source, String key, @Nullable Object value) {
     if (key.endsWith(".mode") && Boolean.FALSE.equals(value)) {
       return "off"; // YAML reads the word off as a boolean.
     }
@@ -97,80 +151,19 @@ final class EnvironmentSettings {
     try {
       return environment.resolveRequiredPlaceholders(Objects.toString(value, ""));
     } catch (IllegalArgumentException e) {
-      throw new CacheException(source.getName() + ": " + key + ": " + e.getMessage(), e);
+      String where = source.getName() + ": " + key + ": ";
+      // Spring's message quotes the whole value.
+      throw mayBeSecret(key)
+          ? new CacheException(where + "a placeholder in it cannot be resolved")
+          : new CacheException(where + e.getMessage(), e);
     }
   }
 
-  /** A YAML heading whose lines are all commented out arrives as a key with an empty value. */
-  private static boolean isSection(String key) {
-    if (key.startsWith(CACHES)) {
-      return knownSetting(key.substring(key.lastIndexOf('.') + 1)).isEmpty();
-    }
-    return key.matches("redcache\\.(defaults|caches(\\[.+])?|cluster|near-cache|codec)");
-  }
-
-  private static String keyOfProperty(String name) {
-    String key = LIST_INDEX.matcher(name).replaceFirst("");
-    Matcher bracketed = BRACKETED_NAME.matcher(key);
-    if (bracketed.matches()) {
-      key = CACHES + bracketed.group(1) + bracketed.group(2);
-    }
-    int start = key.lastIndexOf('.') + 1;
-    String section = key.substring(0, start);
-    return clusterKey(key).orElse(section + setting(key.substring(start)));
-  }
-
-  /** Other variables pass unchanged: Kubernetes sets REDCACHE_PORT for a service of that name. */
-  private String keyOfVariable(String name) {
-    Matcher variable = VARIABLE.matcher(name.toLowerCase(Locale.ROOT));
-    if (!variable.matches()) {
-      return keyOfProperty(name);
-    }
-    String rest = variable.group(2);
-    if (variable.group(1).equals("defaults")) {
-      return "redcache.defaults." + setting(rest);
-    }
-    for (int split = rest.indexOf('_'); split >= 0; split = rest.indexOf('_', split + 1)) {
-      Optional<String> setting = knownSetting(rest.substring(split + 1));
-      if (setting.isPresent()) {
-        return CACHES + cacheName(name, rest.substring(0, split)) + "." + setting.get();
-      }
-    }
-    return CACHES + rest.replace('_', '.');
-  }
-
-  private String cacheName(String variable, String spelt) {
-    List<String> fitting = cacheNames.stream().filter(name -> alike(name, spelt)).toList();
-    if (fitting.size() > 1) {
-      throw new CacheException(
-          variable + " fits each of the caches " + fitting + "; use a property that names one");
-    }
-    return fitting.isEmpty() ? spelt : fitting.get(0);
-  }
-
-  private static String setting(String spelt) {
-    return knownSetting(spelt).orElse(spelt);
-  }
-
-  private static Optional<String> knownSetting(String spelt) {
-    return Arrays.stream(CacheKey.values())
-        .map(CacheKey::word)
-        .filter(word -> alike(word, spelt))
-        .findFirst();
-  }
-
-  private static Optional<String> clusterKey(String spelt) {
-    return Arrays.stream(ClusterKey.values())
-        .map(ClusterKey::key)
-        .filter(key -> alike(key, spelt))
-        .findFirst();
-  }
-
-  private static boolean alike(String first, String second) {
-    return letters(first).equalsIgnoreCase(letters(second));
-  }
-
-  private static String letters(String text) {
-    return text.replace("-", "").replace("_", "").replace(".", "").replace("$", "");
+  /** A key that is not known may be a misspelling of one that holds a password. */
+  private boolean mayBeSecret(String key) {
+    return !key.matches("redcache\\.(defaults|caches)\\..*")
+        && known.managerKeys().stream()
+            .filter(each -> each.name().equals(key))
+            .allMatch(Key::secret);
   }
 }

@@ -1,38 +1,59 @@
 package io.redcache.spring;
 
 import io.redcache.RedCachingProvider;
-import io.redcache.internal.settings.ClusterKey;
 import io.redcache.internal.settings.ManagerUri;
 import io.redcache.internal.settings.Settings;
+import io.redcache.spring.internal.StarterKeys;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.stream.Stream;
 import javax.cache.CacheException;
 import javax.cache.CacheManager;
 import javax.cache.spi.CachingProvider;
-import org.springframework.beans.BeanUtils;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
 /**
- * Chooses between the local provider and the cluster, and opens the application's JCache manager.
+ * Chooses the store, and opens the application's JCache manager.
  *
  * <p>Each context gets a provider of its own. Contexts that shared one, as cached test contexts
  * would, would also share the first one's settings and close each other's caches.
  */
 final class ManagerFactory {
-  private static final String DISTRIBUTED = "io.redcache.hazelcast.DistributedRedCachingProvider";
+  private static final String CONFIG = "spring.cache.jcache.config";
+  private static final String CLUSTER_FILE = "redcache.cluster.file";
+  private static final String GIVEN_INSTANCE = "hazelcast.instance.itself";
+  private static final List<String> CLUSTER_KEYS =
+      List.of(
+          "redcache.cluster.name",
+          "redcache.cluster.addresses",
+          CLUSTER_FILE,
+          GIVEN_INSTANCE,
+          "hazelcast.instance.name");
+  private static final String REDIS_URI = "redcache.redis.uri";
 
   private final ConfigurableApplicationContext context;
   private final ClassLoader classLoader;
+  private final URI uri;
+
+  /** What the manager is given. Keys that are added here rank below Spring's property sources. */
+  private final Properties properties;
+
+  /** The winning value of each key, from the settings files too. */
+  private final Properties everySource;
 
   ManagerFactory(ConfigurableApplicationContext context) {
     this.context = context;
-    this.classLoader = Objects.requireNonNull(context.getClassLoader());
+    classLoader = Objects.requireNonNull(context.getClassLoader());
+    uri = managerUri(context);
+    properties = EnvironmentSettings.read(context.getEnvironment(), classLoader);
+    BootCustomizers.customize(context, properties);
+    everySource = Settings.load(uri, classLoader, properties).storeProperties();
   }
 
   static String namedProvider(Environment environment) {
@@ -40,80 +61,107 @@ final class ManagerFactory {
   }
 
   CacheManager open() {
-    CachingProvider local = new RedCachingProvider();
-    String location = context.getEnvironment().getProperty("spring.cache.jcache.config", "");
-    URI uri = location.isBlank() ? local.getDefaultURI() : uriOf(location.strip());
-    Properties properties = EnvironmentSettings.read(context.getEnvironment());
-    BootCustomizers.customize(context, properties);
-    Properties everySource = Settings.load(uri, classLoader, properties).storeProperties();
-    boolean clustered = chooseCluster(uri, everySource, properties);
-
-    // The starter's own defaults, which every source overrides.
-    if (isPresent("io.micrometer.core.instrument.MeterRegistry")) {
-      fillIn("redcache.defaults.statistics", "true", everySource, properties);
-    }
-    if (!clustered) {
+    StoreKind store = chooseStore();
+    switch (store) {
       // As with Boot's other in-process caches, a cached method's result need not be serializable.
-      fillIn("redcache.defaults.store-by-value", "false", everySource, properties);
+      case LOCAL -> fillIn("redcache.defaults.store-by-value", "false");
+      case HAZELCAST -> reuseHazelcastBean();
+      case REDIS -> copySpringDataConnection();
     }
-    CachingProvider provider =
-        clustered ? (CachingProvider) BeanUtils.instantiateClass(load(DISTRIBUTED)) : local;
-    return provider.getCacheManager(location.isBlank() ? null : uri, classLoader, properties);
+    if (ClassUtils.isPresent("io.micrometer.core.instrument.MeterRegistry", classLoader)) {
+      fillIn("redcache.defaults.statistics", "true");
+    }
+    CachingProvider provider = store.newProvider(classLoader);
+    return provider.getCacheManager(hasOwnUri(context) ? uri : null, classLoader, properties);
   }
 
-  /** Also hands over the application's own Hazelcast instance, if that is the cluster to use. */
-  private boolean chooseCluster(URI uri, Properties everySource, Properties properties) {
+  private StoreKind chooseStore() {
     String named = namedProvider(context.getEnvironment());
-    if (named.equals(RedCachingProvider.class.getName())) {
-      return false;
+    if (!named.isEmpty()) {
+      return StoreKind.ofProvider(named).require(classLoader, "spring.cache.jcache.provider");
     }
-    if (!named.isEmpty() && !named.equals(DISTRIBUTED)) {
+    Optional<String> cluster = whatNamesACluster();
+    Optional<String> redis = whatNamesRedis();
+    if (cluster.isPresent() && redis.isPresent()) {
       throw new CacheException(
-          "spring.cache.jcache.provider: expected %s or %s, but it is %s"
-              .formatted(RedCachingProvider.class.getName(), DISTRIBUTED, named));
+          "%s asks for Hazelcast and %s for Redis; keep one, or choose with spring.cache.jcache.provider"
+              .formatted(cluster.get(), redis.get()));
     }
-    boolean described =
-        Stream.of(ClusterKey.NAME, ClusterKey.ADDRESSES, ClusterKey.FILE)
-                .anyMatch(key -> key.find(everySource).isPresent())
-            || ManagerUri.isHazelcastFile(uri);
-    if (!isPresent(DISTRIBUTED)) {
-      if (described || !named.isEmpty()) {
-        throw new CacheException(
-            "redcache.cluster.*, spring.cache.jcache.provider or an XML or YAML file in"
-                + " spring.cache.jcache.config asks for a Hazelcast cluster; remove it, or add the"
-                + " dependency io.redcache:redcache-hazelcast");
-      }
-      return false;
-    }
-    if (described) {
-      return true;
-    }
-    Optional<?> instance =
-        Optional.ofNullable(
-            context.getBeanProvider(load("com.hazelcast.core.HazelcastInstance")).getIfAvailable());
-    instance.ifPresent(hazelcast -> properties.put("hazelcast.instance.itself", hazelcast));
-    return instance.isPresent() || !named.isEmpty();
+    return redis
+        .map(key -> StoreKind.REDIS.require(classLoader, key))
+        .or(() -> cluster.map(key -> StoreKind.HAZELCAST.require(classLoader, key)))
+        .orElseGet(
+            () ->
+                StoreKind.HAZELCAST.isPresent(classLoader) && HazelcastBean.of(context).isPresent()
+                    ? StoreKind.HAZELCAST
+                    : StoreKind.LOCAL);
   }
 
-  private URI uriOf(String location) {
+  private Optional<String> whatNamesACluster() {
+    return ManagerUri.isHazelcastFile(uri)
+        ? Optional.of("The XML or YAML file in " + CONFIG)
+        : CLUSTER_KEYS.stream().filter(everySource::containsKey).findFirst();
+  }
+
+  private Optional<String> whatNamesRedis() {
+    return StarterKeys.USE_SPRING_DATA.get(everySource)
+        ? Optional.of(StarterKeys.USE_SPRING_DATA.name())
+        : Optional.of(REDIS_URI).filter(everySource::containsKey);
+  }
+
+  /** Hands over the application's instance, unless the settings name some other cluster. */
+  private void reuseHazelcastBean() {
+    if (whatNamesACluster().isEmpty()) {
+      HazelcastBean.of(context).ifPresent(bean -> properties.put(GIVEN_INSTANCE, bean));
+      return;
+    }
+    String file =
+        ManagerUri.isHazelcastFile(uri) ? uri.toString() : everySource.getProperty(CLUSTER_FILE);
+    if (file != null) {
+      HazelcastBean.startedByBootFrom(file.strip(), context)
+          .ifPresent(bean -> properties.put("io.redcache.hazelcast.instanceOfFile", bean));
+    }
+  }
+
+  private void copySpringDataConnection() {
+    if (!StarterKeys.USE_SPRING_DATA.get(everySource)) {
+      return;
+    }
+    String key = StarterKeys.USE_SPRING_DATA.name();
+    if (everySource.containsKey(REDIS_URI)) {
+      throw new CacheException(
+          "Redis is named by " + REDIS_URI + " and by " + key + "; keep only one");
+    }
+    if (!ClassUtils.isPresent(
+        "org.springframework.data.redis.connection.RedisConnectionFactory", classLoader)) {
+      throw new CacheException(
+          key
+              + " needs the dependency spring-boot-starter-data-redis; add it, or set "
+              + REDIS_URI);
+    }
+    SpringDataConnection.settings(context).forEach(this::fillIn);
+  }
+
+  /** Sets a default of the starter's own, which every source overrides. */
+  private void fillIn(String key, Object value) {
+    if (!everySource.containsKey(key) && !value.equals("")) {
+      properties.put(key, value);
+    }
+  }
+
+  private static boolean hasOwnUri(ApplicationContext context) {
+    return !context.getEnvironment().getProperty(CONFIG, "").isBlank();
+  }
+
+  private static URI managerUri(ApplicationContext context) {
+    if (!hasOwnUri(context)) {
+      return new RedCachingProvider().getDefaultURI();
+    }
+    String location = context.getEnvironment().getRequiredProperty(CONFIG).strip();
     try {
       return context.getResource(location).getURI();
     } catch (IOException e) {
-      throw new CacheException("spring.cache.jcache.config: cannot find " + location, e);
+      throw new CacheException(CONFIG + ": cannot find " + location, e);
     }
-  }
-
-  private static void fillIn(String key, String value, Properties chosen, Properties target) {
-    if (!chosen.containsKey(key)) {
-      target.setProperty(key, value);
-    }
-  }
-
-  private boolean isPresent(String className) {
-    return ClassUtils.isPresent(className, classLoader);
-  }
-
-  private Class<?> load(String className) {
-    return ClassUtils.resolveClassName(className, classLoader);
   }
 }

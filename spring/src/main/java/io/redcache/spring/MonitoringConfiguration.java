@@ -3,6 +3,7 @@ package io.redcache.spring;
 import io.micrometer.core.instrument.MeterRegistry;
 import javax.cache.CacheManager;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -19,6 +20,23 @@ class MonitoringConfiguration {
       ObjectProvider<CacheManager> manager, ConfigurableApplicationContext context) {
     return new HealthIndicatorFactory<>(
         MovedType.HEALTH_INDICATOR.find(context.getClassLoader()).orElseThrow(), manager);
+  }
+
+  @Bean
+  StartUpLine redCacheStartUpLine(
+      ConfigurableApplicationContext context,
+      CacheManager manager,
+      ObjectProvider<javax.cache.configuration.Configuration<?, ?>> template) {
+    return new StartUpLine(context, manager, CacheTemplate.of(template).configuration());
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(Endpoint.class)
+  static class Actuator {
+    @Bean
+    RedCacheEndpoint redCacheEndpoint(CacheManager manager) {
+      return new RedCacheEndpoint(manager);
+    }
   }
 
   @Configuration(proxyBeanMethods = false)

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.hibernate.KeyType;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 
@@ -51,10 +52,11 @@ final class Database implements AutoCloseable {
                 });
     configuration.getProperties().putAll(cacheSettings);
     ENTITIES.forEach(configuration::addAnnotatedClass);
+    configuration.addAnnotatedClass(Account.class);
     sessions = configuration.buildSessionFactory();
     sessions.inTransaction(
         session ->
-            List.of(new Item.ReadOnly(), new Item.Nonstrict(), new Item.ReadWrite())
+            List.of(new Item.ReadOnly(), new Item.Nonstrict(), new Item.ReadWrite(), new Account())
                 .forEach(session::persist));
     sessions.getCache().evictAllRegions();
   }
@@ -88,6 +90,28 @@ final class Database implements AutoCloseable {
   String query(Runnable meanwhile) {
     AFTER_NEXT_SELECT.set(meanwhile);
     return query();
+  }
+
+  String readByNaturalId() {
+    awaitLaterTimestamp();
+    return sessions.fromTransaction(
+        session -> session.find(Account.class, "ann", KeyType.NATURAL).label);
+  }
+
+  String readByNaturalId(Runnable meanwhile) {
+    AFTER_NEXT_SELECT.set(meanwhile);
+    return readByNaturalId();
+  }
+
+  List<String> loginsOn(Account.Plan plan) {
+    awaitLaterTimestamp();
+    return sessions.fromTransaction(
+        session ->
+            session
+                .createQuery("select login from Account where plan = :plan", String.class)
+                .setParameter("plan", plan)
+                .setCacheable(true)
+                .getResultList());
   }
 
   void update(Class<? extends Item> entity, String label) {

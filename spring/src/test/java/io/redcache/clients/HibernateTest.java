@@ -1,6 +1,5 @@
 package io.redcache.clients;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
@@ -11,40 +10,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
-import javax.cache.CacheManager;
 import javax.cache.Caching;
 import org.hibernate.Session;
 import org.hibernate.cache.spi.access.SoftLock;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Hibernate's second-level cache, with a lifetime of 100 s on an injected clock. */
-class HibernateTest {
-  private static final String RESULTS = "default-query-results-region";
-  private static final String TIMESTAMPS = "default-update-timestamps-region";
-  private static final Class<Item.ReadWrite> READ_WRITE = Item.ReadWrite.class;
-
-  private final AtomicLong nanos = new AtomicLong();
-  private CacheManager manager;
-  private Database database;
-
-  @AfterEach
-  void close() {
-    if (database != null) {
-      database.close();
-    }
-  }
-
+/** Hibernate's second-level cache under each refresh mode. */
+class HibernateTest extends HibernateFixture {
   @ParameterizedTest
   @CsvSource({"red, 90", "busy-lock, 110", "adaptive, 99"})
   void aHotEntityIsSelectedOncePerRefresh(String mode, int age) {
@@ -216,37 +193,5 @@ class HibernateTest {
     RedCacheConfiguration<?, ?> configuration =
         manager.getCache(region).getConfiguration(RedCacheConfiguration.class);
     return configuration.getTimeToLive().orElse(null);
-  }
-
-  /** Creates the regions only to give them the clock and a draw that always misses. */
-  private void start(String... settings) {
-    Properties properties = new Properties();
-    properties.setProperty("redcache.defaults.ttl", "100s");
-    for (String setting : settings) {
-      String[] pair = setting.split("=", 2);
-      properties.setProperty("redcache." + pair[0], pair[1]);
-    }
-    manager = new RedCachingProvider().getCacheManager(null, null, properties);
-    Stream.concat(Database.ENTITIES.stream().map(Class::getName), Stream.of(RESULTS, TIMESTAMPS))
-        .forEach(
-            region ->
-                manager.createCache(
-                    region,
-                    new RedCacheConfiguration<>()
-                        .setTimeSource(nanos::get)
-                        .setRandomSource(() -> 0)));
-    database = new Database(Map.of("hibernate.javax.cache.cache_manager", manager));
-  }
-
-  private void advance(int seconds) {
-    nanos.addAndGet(SECONDS.toNanos(seconds));
-  }
-
-  private static void byOtherThreads(int count, Runnable work) {
-    List<CompletableFuture<Void>> runs =
-        Stream.generate(() -> CompletableFuture.runAsync(work, task -> new Thread(task).start()))
-            .limit(count)
-            .toList();
-    runs.forEach(run -> run.orTimeout(60, SECONDS).join());
   }
 }

@@ -1,9 +1,17 @@
 package io.redcache.spring;
 
 import io.redcache.RedCacheConfiguration;
+import java.io.IOException;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import javax.cache.Cache;
 import org.springframework.boot.Banner;
+import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -11,7 +19,10 @@ import org.springframework.cache.CacheManager;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.io.DefaultResourceLoader;
+import org.springframework.core.io.UrlResource;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.util.ClassUtils;
 
 /** Starts real Boot applications. */
 final class Applications {
@@ -54,5 +65,42 @@ final class Applications {
     for (long now = System.currentTimeMillis(); System.currentTimeMillis() == now; ) {
       LockSupport.parkNanos(100_000);
     }
+  }
+
+  /** Finds one of Boot's auto-configuration types, which moved between Boot 3 and Boot 4. */
+  static Class<?> bootType(String module, String simpleName) {
+    boolean boot3 = SpringBootVersion.getVersion().startsWith("3.");
+    String where = boot3 ? "autoconfigure." + module : module + ".autoconfigure";
+    return ClassUtils.resolveClassName(
+        "org.springframework.boot." + where + "." + simpleName, null);
+  }
+
+  /** The starter, on a class path that lacks the classes with this text in their names. */
+  static SpringApplicationBuilder without(String text) {
+    ClassLoader hiding =
+        new ClassLoader(Applications.class.getClassLoader()) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (name.contains(text)) {
+              throw new ClassNotFoundException(name);
+            }
+            return super.loadClass(name, resolve);
+          }
+
+          @Override
+          public Enumeration<URL> getResources(String name) throws IOException {
+            List<URL> kept = new ArrayList<>();
+            for (URL url : Collections.list(super.getResources(name))) {
+              if (!name.startsWith("META-INF/services/")
+                  || !new UrlResource(url)
+                      .getContentAsString(StandardCharsets.UTF_8)
+                      .contains(text)) {
+                kept.add(url);
+              }
+            }
+            return Collections.enumeration(kept);
+          }
+        };
+    return starterWith().resourceLoader(new DefaultResourceLoader(hiding));
   }
 }

@@ -1,5 +1,6 @@
 package io.redcache.spring;
 
+import static io.redcache.spring.Applications.bootType;
 import static io.redcache.spring.Applications.configuration;
 import static io.redcache.spring.Applications.start;
 import static io.redcache.spring.Applications.starterWith;
@@ -19,7 +20,6 @@ import javax.cache.Cache;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
@@ -30,7 +30,6 @@ import org.springframework.cache.transaction.TransactionAwareCacheDecorator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.support.GenericApplicationContext;
-import org.springframework.util.ClassUtils;
 
 /** How the starter fits around what an application has already. */
 class AutoConfigurationTest {
@@ -141,8 +140,8 @@ class AutoConfigurationTest {
         starterWith()
             .initializers(
                 (GenericApplicationContext beans) -> {
-                  register(beans, bootType("JCacheManagerCustomizer"), createProducts);
-                  register(beans, bootType("CacheManagerCustomizer"), followTransactions);
+                  register(beans, bootType("cache", "JCacheManagerCustomizer"), createProducts);
+                  register(beans, bootType("cache", "CacheManagerCustomizer"), followTransactions);
                 })
             .run("--redcache.caches.products.ttl=1m")) {
       assertThat(configuration(context, "products").getMaximumSize()).hasValue(500);
@@ -165,7 +164,7 @@ class AutoConfigurationTest {
         starterWith()
             .initializers(
                 (GenericApplicationContext beans) ->
-                    register(beans, bootType("JCachePropertiesCustomizer"), customizer))
+                    register(beans, bootType("cache", "JCachePropertiesCustomizer"), customizer))
             .run("--redcache.defaults.max-size=7")) {
       assertThat(configuration(context, "a").getTimeToLive()).contains(ofMinutes(1));
       assertThat(configuration(context, "a").getMaximumSize()).hasValue(7);
@@ -215,13 +214,7 @@ class AutoConfigurationTest {
     return starterWith(sources)
         .initializers(
             (GenericApplicationContext beans) ->
-                register(beans, bootType("JCacheManagerCustomizer"), customizer));
-  }
-
-  private static Class<?> bootType(String simpleName) {
-    boolean boot3 = SpringBootVersion.getVersion().startsWith("3.");
-    String module = boot3 ? "autoconfigure.cache." : "cache.autoconfigure.";
-    return ClassUtils.resolveClassName("org.springframework.boot." + module + simpleName, null);
+                register(beans, bootType("cache", "JCacheManagerCustomizer"), customizer));
   }
 
   /** These tests compile against both Boot versions, and the interfaces moved between them. */

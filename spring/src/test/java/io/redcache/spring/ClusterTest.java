@@ -7,7 +7,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
+import io.redcache.RedCacheConfiguration;
 import io.redcache.RedCachingProvider;
 import io.redcache.hazelcast.DistributedRedCachingProvider;
 import io.redcache.hazelcast.testing.Loopback;
@@ -31,7 +33,6 @@ import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.core.io.DefaultResourceLoader;
 
 /**
  * Two applications on one cluster: the first has a member as a bean, and the second has settings.
@@ -156,20 +157,36 @@ class ClusterTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"spring.cache.jcache.config", "redcache.cluster.file"})
+  void aFileThatBootFindsTooStartsOneMember(String key, @TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("member.yaml"), Loopback.of(1).memberYaml(0));
+    int members = Hazelcast.getAllHazelcastInstances().size();
+
+    try (var context =
+        starterWith(Applications.bootType("hazelcast", "HazelcastAutoConfiguration"))
+            .run("--spring.hazelcast.config=" + file.toUri(), "--" + key + "=file:" + file)) {
+      context.getBean(CacheManager.class).createCache("a", new RedCacheConfiguration<>()).put(1, 1);
+
+      assertThat(context.getBean(HazelcastInstance.class).getDistributedObjects()).isNotEmpty();
+      assertThat(Hazelcast.getAllHazelcastInstances()).hasSize(members + 1);
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "--redcache.cluster.name=shop",
         "--spring.cache.jcache.provider=io.redcache.hazelcast.DistributedRedCachingProvider"
       })
   void aClusterWithoutItsDependencyFailsAtStartUp(String argument) {
-    assertThatThrownBy(() -> withoutHazelcast().run(argument))
+    assertThatThrownBy(() -> Applications.without(".hazelcast.").run(argument))
         .rootCause()
         .hasMessageContaining("add the dependency io.redcache:redcache-hazelcast");
   }
 
   @Test
   void theStarterNeedsNoHazelcast() {
-    try (var context = withoutHazelcast().run()) {
+    try (var context = Applications.without(".hazelcast.").run()) {
       assertThat(provider(context)).isInstanceOf(RedCachingProvider.class);
     }
   }
@@ -178,20 +195,6 @@ class ClusterTest {
     HazelcastInstance member = Loopback.sharedMember();
     return application.initializers(
         beans -> beans.getBeanFactory().registerSingleton("hazelcast", member));
-  }
-
-  private static SpringApplicationBuilder withoutHazelcast() {
-    ClassLoader hiding =
-        new ClassLoader(ClusterTest.class.getClassLoader()) {
-          @Override
-          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            if (name.contains(".hazelcast.")) {
-              throw new ClassNotFoundException(name);
-            }
-            return super.loadClass(name, resolve);
-          }
-        };
-    return starterWith().resourceLoader(new DefaultResourceLoader(hiding));
   }
 
   private static CachingProvider provider(ApplicationContext context) {

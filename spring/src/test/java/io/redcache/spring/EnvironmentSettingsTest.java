@@ -28,6 +28,7 @@ import org.springframework.boot.loader.net.protocol.Handlers;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
@@ -126,6 +127,55 @@ class EnvironmentSettingsTest {
     } finally {
       System.clearProperty("redcache.caches.a.maxStale");
       System.clearProperty("redcache.caches.a.ttl");
+    }
+  }
+
+  @Test
+  void variablesBehindBootsPrefixBeatThoseWithout() {
+    Map<String, Object> variables =
+        Map.of(
+            "MY_SHOP_REDCACHE_CACHES_PRODUCTS_TTL", "5s",
+            "OTHER_REDCACHE_DEFAULTS_TTL", "6s",
+            "REDCACHE_CACHES_PRODUCTS_TTL", "7s",
+            "REDCACHE_DEFAULTS_MAXSIZE", "8");
+
+    try (var context =
+        Applications.starterWith()
+            .environment(environmentWith(variables))
+            .environmentPrefix("my-shop")
+            .run(SHOP)) {
+      assertThat(configuration(context, "products").getTimeToLive()).contains(ofSeconds(5));
+      assertThat(configuration(context, "a").getTimeToLive()).contains(ofMinutes(10));
+      assertThat(configuration(context, "a").getMaximumSize()).hasValue(8);
+    }
+  }
+
+  @Test
+  void aSourceThatCannotListItsKeysIsAskedInItsRank() {
+    Map<String, String> hidden =
+        Map.of(
+            "redcache.defaults.ttl", "${short:3s}",
+            "redcache.defaults.max-size", "${unset}",
+            "redcache.caches.named-nowhere-else.mode", "busy-lock");
+    PropertySource<?> vault =
+        new PropertySource<>("vault", hidden) {
+          @Override
+          public Object getProperty(String name) {
+            return hidden.get(name);
+          }
+        };
+
+    StandardEnvironment environment = new StandardEnvironment();
+    environment.getPropertySources().addLast(vault);
+
+    try (var context =
+        Applications.starterWith()
+            .environment(environment)
+            .run(SHOP, "--redcache.defaults.max-size=9")) {
+      var late = configuration(context, "named-nowhere-else");
+      assertThat(late.getTimeToLive()).contains(ofSeconds(3));
+      assertThat(late.getMaximumSize()).hasValue(9);
+      assertThat(late.getRefreshMode()).isEqualTo(RefreshMode.BUSY_LOCK);
     }
   }
 
@@ -237,7 +287,8 @@ class EnvironmentSettingsTest {
   }
 
   private static Properties winners(StandardEnvironment environment) {
-    Properties properties = EnvironmentSettings.read(environment);
+    Properties properties =
+        EnvironmentSettings.read(environment, ClassLoader.getSystemClassLoader());
     return Settings.load(URI.create("shop"), ClassLoader.getSystemClassLoader(), properties)
         .storeProperties();
   }

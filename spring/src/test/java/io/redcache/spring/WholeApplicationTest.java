@@ -3,15 +3,18 @@ package io.redcache.spring;
 import static java.time.Duration.ofMinutes;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RedCacheStatistics;
+import io.redcache.RefreshMode;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import java.time.Duration;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,10 @@ import org.hibernate.annotations.CacheConcurrencyStrategy;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
+import org.springframework.boot.actuate.endpoint.jmx.ExposableJmxEndpoint;
+import org.springframework.boot.actuate.endpoint.jmx.JmxEndpointsSupplier;
+import org.springframework.boot.actuate.endpoint.jmx.JmxOperation;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.Cacheable;
@@ -95,7 +102,9 @@ class WholeApplicationTest {
             .run(
                 "--spring.config.name=shop,hibernate",
                 "--management.health.redis.enabled=false",
-                "--management.endpoints.web.exposure.include=metrics,health");
+                "--spring.jmx.enabled=true",
+                "--management.endpoints.jmx.exposure.include=redcache",
+                "--management.endpoints.web.exposure.include=metrics,health,redcache");
   }
 
   @AfterAll
@@ -197,6 +206,96 @@ class WholeApplicationTest {
 
     assertThat(Applications.configuration(context, "photos").isStoreByValue()).isFalse();
     assertThat(actuator("cache.gets", "cache:photos", "result:hit")).isEqualTo(2);
+  }
+
+  @Test
+  void theEndpointShowsSettingsWithTheirOriginAndCounters() {
+    context.getBean(CacheManager.class).getCache("größen").get("absent");
+
+    Map<String, Object> cache = context.getBean(RedCacheEndpoint.class).cache("größen");
+
+    assertThat(cache).containsEntry("store", "local");
+    assertThat(cache.get("settings"))
+        .extracting("ttl")
+        .hasFieldOrPropertyWithValue("value", "10m")
+        .extracting("origin")
+        .asString()
+        .contains("shop.yml", "redcache.defaults.ttl");
+    assertThat(cache.get("counters")).hasFieldOrPropertyWithValue("misses", 1L);
+    assertThat(context.getBean(RedCacheEndpoint.class).caches().get("caches"))
+        .extracting("größen")
+        .isEqualTo(cache);
+    assertThat(context.getBean(RedCacheEndpoint.class).cache("never used")).isNull();
+  }
+
+  @Test
+  void theEndpointDescribesAKeyAndNeverItsValue() {
+    context
+        .getBean(CacheManager.class)
+        .getCache("secrets")
+        .get(
+            7L,
+            () -> {
+              nanos.addAndGet(SECONDS.toNanos(2));
+              return "the value";
+            });
+    nanos.addAndGet(SECONDS.toNanos(60));
+
+    assertThat(context.getBean(RedCacheEndpoint.class).key("secrets", "7"))
+        .isEqualTo(
+            Map.of(
+                "phase",
+                "FRESH",
+                "age",
+                "PT1M",
+                "expiresIn",
+                "PT9M",
+                "lastLoadTime",
+                "PT2S",
+                "lease",
+                "NONE",
+                "failures",
+                0));
+  }
+
+  @Test
+  void theEndpointChangesAllOfSomeSettingsOrNone() {
+    RedCacheEndpoint endpoint = context.getBean(RedCacheEndpoint.class);
+    context.getBean(CacheManager.class).getCache("changed");
+
+    endpoint.reconfigure("changed", "ttl=5s; mode=adaptive");
+    for (String wrong : List.of("ttl=6s; mode=off; max-stale=1m", "ttl=6", "tll=6s", "ttl")) {
+      assertThatThrownBy(() -> endpoint.reconfigure("changed", wrong))
+          .isInstanceOf(InvalidEndpointRequestException.class);
+    }
+
+    assertThatThrownBy(() -> endpoint.reconfigure("never used", "ttl=5s"))
+        .hasMessageContaining("not open");
+    assertThat(Applications.configuration(context, "changed").getTimeToLive())
+        .contains(Duration.ofSeconds(5));
+    assertThat(Applications.configuration(context, "changed").getRefreshMode())
+        .isEqualTo(RefreshMode.ADAPTIVE);
+  }
+
+  @Test
+  void actuatorOffersNoWriteUntilItIsTurnedOn() {
+    assertThat(context.getBean(JmxEndpointsSupplier.class).getEndpoints())
+        .filteredOn(endpoint -> endpoint.getEndpointId().toString().equals("redcache"))
+        .flatMap(ExposableJmxEndpoint::getOperations)
+        .map(JmxOperation::getName)
+        .containsExactlyInAnyOrder("caches", "cache", "key");
+  }
+
+  @Test
+  void actuatorLeavesADegradedStoreOutOfItsSum() {
+
+    Class<?> status = Applications.ask(context, "healthEndpoint", "health().status").getClass();
+
+    String sum =
+        "primary.statusAggregator.getAggregateStatus(T(%1$s).UP, new %1$s('DEGRADED')).code";
+
+    assertThat(Applications.ask(context, "healthEndpointGroups", sum.formatted(status.getName())))
+        .isEqualTo("UP");
   }
 
   @Test

@@ -1,9 +1,7 @@
 package io.redcache.internal.management;
 
 import io.redcache.RedCache;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import javax.cache.Cache;
 import javax.cache.configuration.CompleteConfiguration;
 
@@ -66,14 +64,7 @@ record ConfigurationBean(RedCache<?, ?> cache) implements ControlMXBean {
 
   @Override
   public void reconfigure(String changes) {
-    Map<String, String> parsed = new LinkedHashMap<>();
-    for (String change : changes.split("[;\\n]", -1)) {
-      String[] parts = change.split("=", 2);
-      if (!change.isBlank()) {
-        parsed.put(parts[0].strip(), parts.length == 2 ? parts[1] : "");
-      }
-    }
-    cache.reconfigure(parsed);
+    cache.reconfigure(ChangeText.parse(changes));
   }
 
   @SuppressWarnings({"unchecked", "rawtypes"}) // JCache asks for a raw class.
