@@ -1,24 +1,35 @@
 package io.redcache;
 
+import io.redcache.internal.tags.TagNames;
 import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What an {@link EntryPolicy} changes for one entry. Instances are immutable. */
+/**
+ * What an {@link EntryPolicy}, or a single call, changes for one entry. Instances are immutable.
+ */
 public final class EntrySettings {
-  private static final EntrySettings DEFAULTS = new EntrySettings(null, null, null);
+  private static final EntrySettings DEFAULTS = new EntrySettings(null, null, null, List.of());
 
   private final @Nullable Double dropThreshold;
   private final @Nullable Duration timeToLive;
   private final @Nullable Duration maxStale;
+  private final List<String> tags;
 
   private EntrySettings(
-      @Nullable Double dropThreshold, @Nullable Duration timeToLive, @Nullable Duration maxStale) {
+      @Nullable Double dropThreshold,
+      @Nullable Duration timeToLive,
+      @Nullable Duration maxStale,
+      List<String> tags) {
     this.dropThreshold = dropThreshold;
     this.timeToLive = timeToLive;
     this.maxStale = maxStale;
+    this.tags = tags;
   }
 
   /** {@return settings that leave everything to the cache} */
@@ -34,7 +45,8 @@ public final class EntrySettings {
    * @return a copy with that threshold
    */
   public EntrySettings withDropThreshold(double dropThreshold) {
-    return new EntrySettings(Ranges.share("dropThreshold", dropThreshold), timeToLive, maxStale);
+    return new EntrySettings(
+        Ranges.share("dropThreshold", dropThreshold), timeToLive, maxStale, tags);
   }
 
   /**
@@ -44,7 +56,8 @@ public final class EntrySettings {
    * @return a copy with that lifetime
    */
   public EntrySettings withTimeToLive(Duration timeToLive) {
-    return new EntrySettings(dropThreshold, Ranges.notNegative("timeToLive", timeToLive), maxStale);
+    return new EntrySettings(
+        dropThreshold, Ranges.notNegative("timeToLive", timeToLive), maxStale, tags);
   }
 
   /**
@@ -54,7 +67,33 @@ public final class EntrySettings {
    * @return a copy with that bound
    */
   public EntrySettings withMaxStale(Duration maxStale) {
-    return new EntrySettings(dropThreshold, timeToLive, Ranges.notNegative("maxStale", maxStale));
+    return new EntrySettings(
+        dropThreshold, timeToLive, Ranges.notNegative("maxStale", maxStale), tags);
+  }
+
+  /**
+   * Adds tags, by which {@link RedCache#removeTagged} and {@link RedCache#expireTagged} find the
+   * entry.
+   *
+   * @param tags any texts of up to 256 characters, and up to 16 in all
+   * @return a copy with those tags too
+   */
+  public EntrySettings withTags(String... tags) {
+    Set<String> all = new LinkedHashSet<>(this.tags);
+    for (String tag : Ranges.present("tags", tags)) {
+      all.add(TagNames.check(tag));
+      Ranges.require(
+          all.size() <= TagNames.MAX_COUNT,
+          "the number of tags",
+          "at most " + TagNames.MAX_COUNT,
+          "more");
+    }
+    return new EntrySettings(dropThreshold, timeToLive, maxStale, List.copyOf(all));
+  }
+
+  /** {@return the entry's tags, each once} */
+  public List<String> getTags() {
+    return tags;
   }
 
   /** {@return the entry's threshold, if it has its own} */
@@ -77,17 +116,18 @@ public final class EntrySettings {
     return other instanceof EntrySettings that
         && Objects.equals(dropThreshold, that.dropThreshold)
         && Objects.equals(timeToLive, that.timeToLive)
-        && Objects.equals(maxStale, that.maxStale);
+        && Objects.equals(maxStale, that.maxStale)
+        && Set.copyOf(tags).equals(Set.copyOf(that.tags));
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(dropThreshold, timeToLive, maxStale);
+    return Objects.hash(dropThreshold, timeToLive, maxStale, Set.copyOf(tags));
   }
 
   @Override
   public String toString() {
-    return "EntrySettings[dropThreshold=%s, timeToLive=%s, maxStale=%s]"
-        .formatted(dropThreshold, timeToLive, maxStale);
+    return "EntrySettings[dropThreshold=%s, timeToLive=%s, maxStale=%s, tags=%s]"
+        .formatted(dropThreshold, timeToLive, maxStale, tags);
   }
 }

@@ -96,6 +96,102 @@ public interface RedCache<K, V> extends Cache<K, V> {
    */
   CompletableFuture<@Nullable V> refresh(K key);
 
+  /**
+   * As {@link #get(Object, Function)}, with settings for the value if this call loads it.
+   *
+   * @param key the key
+   * @param loader computes the value, or null if there is none
+   * @param settings these beat the entry policy's and the cache's, and their tags add up
+   * @return the value, or null if there is none
+   */
+  @Nullable V get(K key, Function<? super K, ? extends @Nullable V> loader, EntrySettings settings);
+
+  /**
+   * As {@link #getAll(Set, Function)}, with settings for the values that this call loads.
+   *
+   * @param keys the keys
+   * @param loader computes values, leaving out the keys that have none
+   * @param settings these beat the entry policy's and the cache's, and their tags add up
+   * @return the keys that have a value, with their values
+   */
+  Map<K, V> getAll(
+      Set<? extends K> keys,
+      Function<? super Set<K>, ? extends Map<? extends K, ? extends V>> loader,
+      EntrySettings settings);
+
+  /**
+   * As {@link #getAsync(Object, Function)}, with settings for the value if this call loads it.
+   *
+   * @param key the key
+   * @param loader starts computing the value
+   * @param settings these beat the entry policy's and the cache's, and their tags add up
+   * @return the value, null if there is none, or a {@link CacheLoaderException}
+   */
+  CompletableFuture<@Nullable V> getAsync(
+      K key,
+      Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader,
+      EntrySettings settings);
+
+  /**
+   * As {@link #put(Object, Object)}, with settings for this value.
+   *
+   * @param key the key
+   * @param value the value
+   * @param settings these beat the entry policy's and the cache's, and their tags add up
+   */
+  void put(K key, V value, EntrySettings settings);
+
+  /**
+   * As {@link #putAll(Map)}, with settings for these values.
+   *
+   * @param entries the keys and values
+   * @param settings these beat the entry policy's and the cache's, and their tags add up
+   */
+  void putAll(Map<? extends K, ? extends V> entries, EntrySettings settings);
+
+  /**
+   * Gives up this thread's miss, which it will not answer with a {@code put}. Callers that wait for
+   * it miss at once, and for a second nobody waits on the key. This does nothing once the miss is
+   * answered, or if it took no lease, so it fits a {@code finally} block.
+   *
+   * @param key the key that was missed
+   */
+  void release(K key);
+
+  /**
+   * Gives up this thread's miss because its load failed. Callers that wait for it get the old value
+   * if that may be served, and otherwise a {@link CacheLoaderException}. This does nothing once the
+   * miss is answered, or if it took no lease.
+   *
+   * @param key the key that was missed
+   * @param failure the cause that waiters in this JVM get
+   */
+  void release(K key, Throwable failure);
+
+  /**
+   * Makes an entry expire now, and beats a load in flight. Within the stale bound one caller
+   * refreshes it while the others get the old value. It calls no writer.
+   *
+   * @param key the key
+   */
+  void expire(K key);
+
+  /**
+   * Removes every entry that has a tag, in a time that does not depend on their number, and beats
+   * loads in flight. Like {@link #clear()}, it calls no writer and fires no event. Other nodes stop
+   * serving the entries within a second.
+   *
+   * @param tag a tag, as given to {@link EntrySettings#withTags}
+   */
+  void removeTagged(String tag);
+
+  /**
+   * As {@link #expire} for every entry that has a tag, at the cost of {@link #removeTagged}.
+   *
+   * @param tag a tag, as given to {@link EntrySettings#withTags}
+   */
+  void expireTagged(String tag);
+
   /** {@return a snapshot of the counters, which advance only while statistics are enabled} */
   RedCacheStatistics statistics();
 

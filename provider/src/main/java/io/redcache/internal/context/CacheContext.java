@@ -5,12 +5,17 @@ import io.redcache.RedCacheConfiguration;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Store;
+import io.redcache.internal.tags.Marks;
+import io.redcache.internal.tags.TagCheckedStore;
 import io.redcache.internal.time.Background;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
+import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /** One cache's name, settings, store and statistics, and whether it is still open. */
@@ -24,6 +29,9 @@ public final class CacheContext<K, V> {
   private final Statistics statistics;
   private final Background background;
   private final RandomSource random;
+  private final Store<K, V> uncheckedStore;
+  private final Marks marks;
+  private volatile @Nullable LoadObserver observer;
   private volatile boolean closed;
 
   public CacheContext(
@@ -34,7 +42,9 @@ public final class CacheContext<K, V> {
       Background background) {
     this.name = name;
     this.configuration = configuration.readOnlyCopy();
-    this.store = store;
+    uncheckedStore = store;
+    marks = new Marks(store);
+    this.store = new TagCheckedStore<>(store, marks);
     this.statistics = statistics;
     this.background = background;
     random = configuration.getRandomSource().orElse(() -> ThreadLocalRandom.current().nextDouble());
@@ -65,6 +75,45 @@ public final class CacheContext<K, V> {
 
   public Store<K, V> store() {
     return store;
+  }
+
+  /** The store without the check of tags, for what returns no entry. */
+  public Store<K, V> uncheckedStore() {
+    return uncheckedStore;
+  }
+
+  public Marks marks() {
+    return marks;
+  }
+
+  public void observe(@Nullable LoadObserver next) {
+    observer = next;
+  }
+
+  public LoadObserver.Span startSpan(LoadObserver.Activity activity) {
+    LoadObserver present = observer;
+    return present == null ? LoadObserver.Span.NONE : present.start(activity);
+  }
+
+  /** Runs a step for a caller that must not block, and makes any failure that of its result. */
+  public void stepAsync(CompletableFuture<?> result, Runnable step) {
+    try {
+      store
+          .asyncSteps()
+          .execute(
+              () -> {
+                try {
+                  if (!result.isDone()) {
+                    step.run();
+                  }
+                } catch (RuntimeException | Error e) {
+                  result.completeExceptionally(e);
+                }
+              });
+    } catch (RejectedExecutionException e) {
+      result.completeExceptionally(
+          new CacheException(about("too many calls are waiting for its store"), e));
+    }
   }
 
   public Statistics statistics() {

@@ -17,6 +17,12 @@ public record Change(EventType type, Entry entry, @Nullable Entry old) {
   /** What it means that {@code after} replaced {@code before} at {@code now}, on any node. */
   public static List<Change> between(@Nullable Entry before, @Nullable Entry after, long now) {
     List<Change> changes = new ArrayList<>(2);
+    if (after != null
+        && after.value() != null
+        && after.lifetime().length() > 0
+        && !after.isLive(now)) {
+      return changes; // The entry was made to expire, which listeners hear when it is reclaimed.
+    }
     Entry live = before != null && before.isLive(now) ? before : null;
     if (before != null && before.value() != null && live == null) {
       changes.add(new Change(EventType.EXPIRED, before, before));

@@ -1,6 +1,7 @@
 package io.redcache.internal.expiry;
 
 import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.TagLog;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,13 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seen the entry that the miss found, which may have been reclaimed since
  * @param at when the read missed
+ * @param marks how far removals by tag had come by then
  */
-public record Attempt(@Nullable Entry seen, long at) {
+public record Attempt(@Nullable Entry seen, long at, TagLog.Position marks) {
 
   /**
    * Whether this refresh, ending at {@code now}, should have ended before an expiry and did not.
    */
-  boolean isLate(long now) {
+  public boolean isLate(long now) {
     return seen != null && seen.lifetime().window() > 0 && now >= seen.expiresAt();
   }
 }

@@ -5,6 +5,7 @@ import io.redcache.internal.context.Thrown;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lifetime;
 import io.redcache.internal.time.Nanos;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import javax.cache.expiry.AccessedExpiryPolicy;
@@ -48,10 +49,13 @@ public final class Expiry<K> {
     this.context = context;
     this.policy = policy;
     constant =
-        BUILT_IN.contains(policy.getClass())
+        BUILT_IN.contains(policy.getClass()) && policy.getExpiryForCreation() != null
             ? new Answers(
                 nanos(policy.getExpiryForCreation(), LIFETIME_IF_POLICY_FAILS),
-                nanos(policy.getExpiryForUpdate(), KEEP),
+                // A value with no lifetime of its own must not inherit that of the one before it.
+                nanos(
+                    policy.getExpiryForUpdate(),
+                    policy.getExpiryForCreation().isEternal() ? Nanos.FOREVER : KEEP),
                 nanos(policy.getExpiryForAccess(), KEEP))
             : null;
   }
@@ -76,7 +80,7 @@ public final class Expiry<K> {
       if (moved < 0 || moved >= TOUCH_GRAIN) {
         Lifetime exact = Lifetime.exactly(length);
         Lifetime shared = exact.equals(entry.lifetime()) ? entry.lifetime() : exact;
-        context.store().touch(key, entry, new Entry(entry.value(), now, shared, entry.loadNanos()));
+        context.store().touch(key, entry, entry.withTimes(now, shared, entry.loadNanos()));
       }
     }
     return true;
@@ -88,15 +92,26 @@ public final class Expiry<K> {
 
   /** Whether an update is known to give the same deadline as a creation. */
   boolean treatsWritesAlike() {
-    return constant != null
-        && constant.creation() > 0
-        && (constant.update() == constant.creation() || constant.creation() == Nanos.FOREVER);
+    return constant != null && constant.creation() > 0 && constant.update() == constant.creation();
+  }
+
+  /** Whether a creation is known to be stored, and an update to leave the deadline. */
+  boolean keepsDeadlines() {
+    return constant != null && constant.creation() > 0 && constant.update() == KEEP;
+  }
+
+  boolean isConstant() {
+    return constant != null;
   }
 
   long forCreation() {
     return constant != null
         ? constant.creation()
-        : ask(policy::getExpiryForCreation, LIFETIME_IF_POLICY_FAILS);
+        : ask(
+            () ->
+                Objects.requireNonNull(
+                    policy.getExpiryForCreation(), "getExpiryForCreation returned null"),
+            LIFETIME_IF_POLICY_FAILS);
   }
 
   long forUpdate() {

@@ -1,23 +1,27 @@
 package io.redcache.internal.jcache;
 
-import io.redcache.RedCacheConfiguration;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.event.Listeners;
-import io.redcache.internal.load.Loading;
+import io.redcache.internal.expiry.Expiry;
+import io.redcache.internal.load.Loader;
+import io.redcache.internal.load.Loads;
 import io.redcache.internal.load.Reloads;
-import io.redcache.internal.load.Source;
-import io.redcache.internal.pipeline.BulkOperations;
 import io.redcache.internal.pipeline.Operations;
 import io.redcache.internal.pipeline.Pipeline;
+import io.redcache.internal.pipeline.Publisher;
+import io.redcache.internal.pipeline.Puts;
 import io.redcache.internal.pipeline.Reclaimer;
+import io.redcache.internal.pipeline.Removals;
 import io.redcache.internal.pipeline.WriteThrough;
 import io.redcache.internal.read.AsyncReads;
 import io.redcache.internal.read.ExactReads;
-import io.redcache.internal.read.Judge;
 import io.redcache.internal.read.LoadingReads;
 import io.redcache.internal.read.PlainReads;
-import io.redcache.internal.read.Planner;
-import io.redcache.internal.refresh.Refreshing;
+import io.redcache.internal.read.Serving;
+import io.redcache.internal.refresh.Advice;
+import io.redcache.internal.refresh.Elections;
+import io.redcache.internal.refresh.LoadCap;
+import io.redcache.internal.refresh.Misses;
 import java.util.concurrent.Future;
 import javax.cache.Cache;
 import javax.cache.integration.CacheLoader;
@@ -26,59 +30,70 @@ import org.jspecify.annotations.Nullable;
 /** Assembles the parts of one cache, starts them and stops them. */
 final class Engine<K, V> {
   /** A {@link CacheLoader}'s two methods. */
-  record Loader<K, V>(Source<K, V> one, Source<K, V> many) {}
+  record ConfiguredLoader<K, V>(Loader<K, V> one, Loader<K, V> many) {}
 
-  final Refreshing<K> refreshing;
+  final Expiry<K> expiry;
+  final Misses<K> misses;
   final Listeners<K, V> listeners;
+  final Reclaimer<K, V> reclaimer;
+  final Puts<K, V> puts;
+  final Removals<K, V> removals;
   final Operations<K, V> operations;
-  final BulkOperations<K, V> bulk;
   final ExactReads<K, V> exactReads;
   final PlainReads<K, V> plainReads;
   final LoadingReads<K, V> loadingReads;
   final AsyncReads<K, V> asyncReads;
   final Reloads<K, V> reloads;
-  final @Nullable Loader<K, V> loader;
+  final @Nullable ConfiguredLoader<K, V> loader;
 
   /** The loader, if reads use it. */
-  final @Nullable Loader<K, V> readThrough;
+  final @Nullable ConfiguredLoader<K, V> readThrough;
 
   private final CacheContext<K, V> context;
   private final UserObjects<K, V> user;
-  private final Reclaimer<K, V> reclaimer;
-  private final Loading<K, V> loading;
+  private final LoadCap loadCap;
+  private final Loads<K, V> loads;
   private volatile @Nullable Future<?> housekeeping;
 
   Engine(CacheContext<K, V> context, UserObjects<K, V> user, Cache<K, V> eventSource) {
-    RedCacheConfiguration<K, V> configuration = context.configuration();
     this.context = context;
     this.user = user;
-    refreshing = Refreshing.of(context, user.expiryPolicy());
+    expiry = new Expiry<>(context, user.expiryPolicy());
+    loadCap = new LoadCap(context);
+    Advice advice = new Advice(context);
+    Elections<K> elections = new Elections<>(context, loadCap);
+    misses = new Misses<>(context, elections, advice);
     listeners = new Listeners<>(context, eventSource);
     reclaimer = new Reclaimer<>(context, listeners);
 
     WriteThrough<K, V> writer = new WriteThrough<>(context, user.writer());
-    Pipeline<K, V> pipeline = new Pipeline<>(context, refreshing, writer, listeners);
-    Loading<K, V> loads = Loading.of(context, pipeline, refreshing.elections());
+    Pipeline<K, V> pipeline = new Pipeline<>(context, expiry, elections, misses, writer, listeners);
+    puts = new Puts<>(context, pipeline, misses, writer);
+    removals = new Removals<>(context, pipeline, misses, writer);
+
     CacheLoader<K, V> own = user.loader();
-    loading = loads;
-    loader = own == null ? null : new Loader<>(Source.single(own::load), Source.bulk(own::loadAll));
-    readThrough = configuration.isReadThrough() ? loader : null;
-    reloads = new Reloads<>(context, loads, refreshing.elections());
-    bulk = new BulkOperations<>(context, pipeline, writer);
+    loader =
+        own == null
+            ? null
+            : new ConfiguredLoader<>(Loader.single(own::load), Loader.bulk(own::loadAll));
+    ConfiguredLoader<K, V> forReads = context.configuration().isReadThrough() ? loader : null;
+    Loads<K, V> steps =
+        new Loads<>(
+            context, elections, new Publisher<>(context, pipeline, misses), loadCap, advice);
+    readThrough = forReads;
+    loads = steps;
+    reloads = new Reloads<>(context, loads, elections);
     operations =
         new Operations<>(
             context,
             pipeline,
-            own == null || readThrough == null
-                ? null
-                : key -> loads.runner().loadLocked(key, own::load));
+            forReads == null ? null : key -> steps.loadUnshared(key, forReads.one()));
 
-    Judge<K, V> judge = new Judge<>(context, refreshing, reclaimer);
-    Planner<K, V> planner = new Planner<>(context, judge, loads.loads(), refreshing.misses());
-    exactReads = new ExactReads<>(context, refreshing);
-    plainReads = new PlainReads<>(context, refreshing, judge);
-    loadingReads = new LoadingReads<>(context, planner, loads);
-    asyncReads = new AsyncReads<>(context, planner, loads.runner());
+    Serving<K, V> serving = new Serving<>(context, expiry, elections, reclaimer);
+    exactReads = new ExactReads<>(context, expiry);
+    plainReads = new PlainReads<>(context, serving, elections, misses, loadCap);
+    loadingReads = new LoadingReads<>(context, serving, loads);
+    asyncReads = new AsyncReads<>(context, serving, loads);
   }
 
   void start() {
@@ -89,8 +104,11 @@ final class Engine<K, V> {
 
   void cleanUp() {
     if (!context.isClosed()) {
+      misses.sweep(context.store().now());
+      loadCap.sweep();
+      context.marks().follow();
       context.store().cleanUp();
-      refreshing.misses().sweep(context.store().now());
+      reclaimer.searchOn();
     }
   }
 
@@ -99,8 +117,9 @@ final class Engine<K, V> {
     if (running != null) {
       running.cancel(false);
     }
-    loading.runner().close();
-    refreshing.misses().clear();
+    loads.close();
+    loadCap.sweep();
+    misses.close();
     try {
       context.store().close();
     } finally {

@@ -1,5 +1,6 @@
 package io.redcache.internal.load;
 
+import io.redcache.internal.context.LoadObserver;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The loads that one call of a loader answers. */
 final class Batch<K, V> {
   final List<Load<K>> loads;
-  final Source<K, V> source;
+  final Loader<K, V> loader;
 
   /** Completes when the loads have ended, or fails with what only the leader should hear. */
   final CompletableFuture<Void> done = new CompletableFuture<>();
@@ -16,18 +17,24 @@ final class Batch<K, V> {
   volatile @Nullable Future<?> timeout;
   volatile long startedAt;
 
+  final LoadObserver.Span span;
+
+  /** Whether the caller's thread was interrupted in the loader, other than by the hard timeout. */
+  volatile boolean callerInterrupted;
+
   /** The thread in the loader. Guarded by this, so that an interrupt cannot arrive late. */
   private @Nullable Thread calling;
 
   private boolean interrupted;
 
-  Batch(List<Load<K>> loads, Source<K, V> source, long now) {
+  Batch(List<Load<K>> loads, Loader<K, V> loader, long now, LoadObserver.Span span) {
+    this.span = span;
     this.loads = loads;
-    this.source = source;
+    this.loader = loader;
     startedAt = now;
   }
 
-  void handOff() {
+  void queue() {
     for (Load<K> load : loads) {
       load.runner = null;
       load.queued = true;
@@ -52,12 +59,14 @@ final class Batch<K, V> {
 
   synchronized void leaveLoader() {
     calling = null;
-    if (!source.blocks()) {
+    if (!loader.blocks()) {
       loads.forEach(load -> load.runner = null);
     }
     if (interrupted) {
       // The interrupt was ours, and meant for the loader alone.
       Thread.interrupted();
+    } else {
+      callerInterrupted = Thread.currentThread().isInterrupted();
     }
   }
 

@@ -1,27 +1,33 @@
 package io.redcache.internal.load;
 
-import io.redcache.internal.refresh.Bid;
+import io.redcache.internal.expiry.Attempt;
+import io.redcache.internal.refresh.Phase;
+import io.redcache.internal.store.Lease;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** One load of one key, from its election until its outcome is known. */
-public final class Load<K> {
+/** One load of one key, from its election until its result is known. */
+final class Load<K> {
   /** A copy that no user can change. */
   final K key;
 
-  /** Null if another node runs the load. */
-  final @Nullable Bid bid;
+  /** The lease, which is another node's if there is no {@link #attempt}. */
+  final Lease lease;
+
+  final @Nullable Attempt attempt;
 
   /** For threads that block. It has no callbacks, which a waiting thread could be made to run. */
-  final CompletableFuture<Outcome> result = new CompletableFuture<>();
+  final CompletableFuture<LoadResult> result = new CompletableFuture<>();
 
-  /** Completes when the load is given to the executor, or has its outcome. */
+  /** For callbacks, which run after the threads that block have been woken. It never fails. */
+  final CompletableFuture<LoadResult> announced = new CompletableFuture<>();
+
+  /** Completes when the load is queued, or has its result. */
   final CompletableFuture<Void> queuedOrDone = new CompletableFuture<>();
 
-  private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-
-  /** The thread that won the race to end the load, and so owes it an outcome. */
+  /** The thread that won the race to end the load, and so owes it a result. */
   private final AtomicReference<@Nullable Thread> ender = new AtomicReference<>();
 
   /** Whether the result starts a new lifetime even though no read missed early. */
@@ -30,7 +36,7 @@ public final class Load<K> {
   /** The thread that the load cannot end without, if that is known. */
   volatile @Nullable Thread runner;
 
-  /** Whether the load is waiting for a thread of the executor. */
+  /** Whether the load is waiting for a thread of the executor, or for its turn. */
   volatile boolean queued;
 
   /** Whether its loader was called for this key and no other. */
@@ -39,24 +45,33 @@ public final class Load<K> {
   /** How many {@linkplain Nesting#endings endings} its runner was in when it called the loader. */
   volatile int endings;
 
-  Load(K key, @Nullable Bid bid) {
+  Load(K key, Lease lease, @Nullable Attempt attempt) {
     this.key = key;
-    this.bid = bid;
+    this.lease = lease;
+    this.attempt = attempt;
   }
 
-  /** Shared by all callers, so they must not complete it. It never fails. */
-  public CompletableFuture<Outcome> outcome() {
-    return outcome;
+  boolean isElsewhere() {
+    return attempt == null;
+  }
+
+  /** The read that began a load of this node. */
+  Attempt attempt() {
+    return Objects.requireNonNull(attempt);
+  }
+
+  Phase phaseAtElection() {
+    return Phase.of(attempt().seen(), attempt().at());
   }
 
   boolean end() {
     return ender.compareAndSet(null, Thread.currentThread());
   }
 
-  void complete(Outcome how) {
+  void complete(LoadResult how) {
     result.complete(how);
     queuedOrDone.complete(null);
-    outcome.complete(how);
+    announced.complete(how);
   }
 
   /** Whether what its thread waits for is something that this key's own value depends on. */

@@ -2,7 +2,12 @@ package io.redcache.internal.load;
 
 import io.redcache.RedCacheConfiguration;
 import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.context.LoadObserver;
+import io.redcache.internal.context.LoadObserver.Activity;
 import io.redcache.internal.context.Thrown;
+import io.redcache.internal.refresh.Advice;
+import io.redcache.internal.refresh.LoadCap;
+import io.redcache.internal.refresh.LoadCap.Turn;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.time.Nanos;
 import java.time.Duration;
@@ -10,16 +15,21 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
 
-/** Calls loaders, on the caller's thread or the refresh executor, and enforces the hard timeout. */
-public final class LoadRunner<K, V> {
+/**
+ * Calls loaders, on the caller's thread or the refresh executor, within the cap and the timeout.
+ */
+final class LoadRunner<K, V> {
   private static final int POOL_THREADS = 64;
   private static final int POOL_QUEUE = 10_000;
 
@@ -27,74 +37,36 @@ public final class LoadRunner<K, V> {
   private static final int MAX_NESTED_LOADERS = 128;
 
   private final CacheContext<K, V> context;
-  private final LoadResults<K, V> results;
+  private final Endings<K, V> endings;
+  private final LoadCap cap;
+  private final Advice advice;
   private final long hardTimeout;
   private final ExecutorService ownPool;
   private final Executor executor;
 
-  public LoadRunner(CacheContext<K, V> context, LoadResults<K, V> results) {
+  LoadRunner(CacheContext<K, V> context, Endings<K, V> endings, LoadCap cap, Advice advice) {
     RedCacheConfiguration<K, V> configuration = context.configuration();
     this.context = context;
-    this.results = results;
+    this.endings = endings;
+    this.cap = cap;
+    this.advice = advice;
     hardTimeout = Nanos.orZero(configuration.getHardTimeout());
     ownPool = context.background().newBoundedPool("refresh", POOL_THREADS, POOL_QUEUE);
     executor = configuration.getRefreshExecutor().orElse(ownPool);
   }
 
-  /**
-   * Runs loads for a caller that will wait for them.
-   *
-   * @param mayLeave whether the caller might stop waiting, and so must not be the one that loads
-   */
-  public void run(List<Load<K>> loads, Source<K, V> source, boolean mayLeave) {
-    // A loader that waited for the executor could be waiting for its own thread.
-    if ((mayLeave || hardTimeout > 0) && !Nesting.isInsideLoader() && !holdsAnyLock(loads)) {
-      runDetached(loads, source);
+  void run(List<Load<K>> loads, Loader<K, V> loader, boolean mayLeave) {
+    // A loader that handed work to the executor could end up waiting for its own thread.
+    if ((mayLeave || hardTimeout > 0) && !holdsUpLoads() && !holdsAnyLock(loads)) {
+      submit(loads, loader);
     } else {
-      runHere(loads, source);
+      runHere(loads, loader);
     }
-  }
-
-  /** Runs loads without blocking this thread. */
-  public void runDetached(List<Load<K>> loads, Source<K, V> source) {
-    submit(loads, source);
-  }
-
-  /** Runs refreshes whose readers have gone on with the old value. */
-  public void refreshInBackground(List<Load<K>> loads, Source<K, V> source) {
-    if (submit(loads, source)) {
-      context.statistics().add(Counter.BACKGROUND_REFRESHES, loads.size());
-    }
-  }
-
-  /** Loads for an entry processor, which holds the key's lock and stores the value itself. */
-  public @Nullable V loadLocked(K key, Function<? super K, ? extends @Nullable V> loader) {
-    long startedAt = context.store().now();
-    try {
-      checkDepth();
-      return Nesting.callLoader(() -> loader.apply(key));
-    } catch (Throwable e) {
-      Thrown.keepInterrupt(e);
-      context.statistics().count(Counter.FAILED_LOADS);
-      throw results.wrap(e);
-    } finally {
-      context.statistics().count(Counter.LOADS);
-      context.statistics().add(Counter.TOTAL_LOAD_TIME_NANOS, context.store().now() - startedAt);
-    }
-  }
-
-  /** Queued loads still run, and fail at once because the cache is closed. */
-  public void close() {
-    ownPool.shutdown();
-  }
-
-  Executor executor() {
-    return executor;
   }
 
   /** Throws the loader's {@link Error} or a synchronous listener's exception. */
-  void runHere(List<Load<K>> loads, Source<K, V> source) {
-    Batch<K, V> batch = begin(loads, source);
+  void runHere(List<Load<K>> loads, Loader<K, V> loader) {
+    Batch<K, V> batch = begin(loads, loader);
     call(batch);
     try {
       batch.done.getNow(null);
@@ -106,9 +78,9 @@ public final class LoadRunner<K, V> {
     }
   }
 
-  /** Returns false if the executor refused the loads, which have then ended. */
-  private boolean submit(List<Load<K>> loads, Source<K, V> source) {
-    Batch<K, V> batch = begin(loads, source);
+  /** Runs loads without blocking. Returns false if the executor refused them, which ends them. */
+  boolean submit(List<Load<K>> loads, Loader<K, V> loader) {
+    Batch<K, V> batch = begin(loads, loader);
     var unused =
         batch.done.whenComplete(
             (nothing, failure) -> {
@@ -116,11 +88,11 @@ public final class LoadRunner<K, V> {
                 context.warn("a load that no caller ran ended badly", failure);
               }
             });
-    if (!source.blocks()) {
-      call(batch);
+    if (!loader.blocks()) {
+      callWhenItsTurnComes(batch);
       return true;
     }
-    batch.handOff();
+    batch.queue();
     try {
       executor.execute(() -> call(batch));
       return true;
@@ -128,45 +100,144 @@ public final class LoadRunner<K, V> {
       if (context.isClosed()) {
         call(batch); // Fails at once, and names the real cause.
       } else {
-        Nesting.runEnding(() -> results.rejected(batch, e));
+        Nesting.runEnding(() -> endings.rejected(batch, e));
       }
       return false;
     }
   }
 
-  private Batch<K, V> begin(List<Load<K>> loads, Source<K, V> source) {
-    Batch<K, V> batch = new Batch<>(loads, source, context.store().now());
+  /** Calls a blocking loader for this caller alone, with no lease and no timeout. */
+  @Nullable V loadUnshared(K key, Loader<K, V> loader) {
+    advice.loaded();
+    Turn turn = cap.ask(true, Nanos.FOREVER);
+    LoadObserver.Span span = context.startSpan(Activity.LOAD);
+    long startedAt = context.store().now();
+    try {
+      checkDepth();
+      checkCame(turn.whenSettled().get());
+      var values =
+          Nesting.callLoader(() -> span.around(() -> loader.call().apply(Set.of(key))))
+              .toCompletableFuture()
+              .join();
+      span.end(null);
+      return values == null ? null : values.get(key);
+    } catch (Throwable e) {
+      Thrown.keepInterrupt(e);
+      span.end(e);
+      context.statistics().count(Counter.FAILED_LOADS);
+      throw endings.wrap(e);
+    } finally {
+      turn.end();
+      context.statistics().count(Counter.LOADS);
+      context.statistics().add(Counter.TOTAL_LOAD_TIME_NANOS, context.store().now() - startedAt);
+    }
+  }
+
+  /** Queued loads still run, and fail at once because the cache is closed. */
+  void close() {
+    ownPool.shutdown();
+  }
+
+  /** Whether other loads may be waiting for this thread, or for the turn that it has. */
+  boolean holdsUpLoads() {
+    return Nesting.isInsideLoader() || cap.isHeldByCurrentThread();
+  }
+
+  Executor executor() {
+    return executor;
+  }
+
+  private Batch<K, V> begin(List<Load<K>> loads, Loader<K, V> loader) {
+    advice.loaded();
+    Batch<K, V> batch =
+        new Batch<>(loads, loader, context.store().now(), context.startSpan(Activity.LOAD));
     if (hardTimeout > 0) {
       batch.timeout = context.background().after(hardTimeout, () -> timeOut(batch));
     }
     return batch;
   }
 
+  /** Calls a blocking loader. Its turn lasts until it returns, even past the hard timeout. */
   private void call(Batch<K, V> batch) {
+    Map<? extends K, ? extends V> values = null;
+    Throwable failure = null;
+    Turn turn = cap.ask(true, Nanos.FOREVER);
     try {
-      context.checkOpen();
-      checkDepth();
-      Set<K> keys = new LinkedHashSet<>();
-      batch.loads.forEach(load -> keys.add(context.store().keys().copy(load.key)));
-      batch.startedAt = context.store().now();
-      if (!batch.enterLoader()) {
-        return;
+      if (!turn.whenSettled().isDone()) {
+        batch.queue();
+        CompletableFuture.anyOf(turn.whenSettled(), batch.done).get();
       }
-      var values =
-          Nesting.callLoader(
-              () -> {
-                try {
-                  return batch.source.call().apply(keys);
-                } catch (Throwable e) {
-                  Thrown.keepInterrupt(e);
-                  throw e;
-                } finally {
-                  batch.leaveLoader();
-                }
-              });
-      var unused = values.whenComplete((map, failure) -> settle(batch, map, failure));
-    } catch (Throwable failure) {
-      settle(batch, null, failure);
+      checkCame(turn.whenSettled().getNow(false));
+      values = start(batch).toCompletableFuture().join();
+    } catch (Throwable e) {
+      Thrown.keepInterrupt(e);
+      failure = e;
+    } finally {
+      turn.end();
+    }
+    settle(batch, values, failure);
+  }
+
+  /** Calls a loader that returns a future. Its turn lasts until the load ends. */
+  private void callWhenItsTurnComes(Batch<K, V> batch) {
+    Turn turn = cap.ask(false, Nanos.FOREVER);
+    var unusedEnd = batch.done.whenComplete((nothing, failure) -> turn.end());
+    Consumer<Boolean> call =
+        came -> {
+          try {
+            checkCame(came);
+            var unused =
+                start(batch)
+                    .whenComplete(
+                        (values, failure) -> {
+                          turn.end();
+                          settleWithoutBlocking(batch, values, failure);
+                        });
+          } catch (Throwable failure) {
+            settle(batch, null, failure);
+          }
+        };
+    if (turn.whenSettled().isDone()) {
+      call.accept(turn.whenSettled().join());
+    } else {
+      batch.queue();
+      var unused = turn.whenSettled().thenAcceptAsync(call, context.background());
+    }
+  }
+
+  private CompletionStage<? extends @Nullable Map<? extends K, ? extends V>> start(
+      Batch<K, V> batch) {
+    context.checkOpen();
+    checkDepth();
+    Set<K> keys = new LinkedHashSet<>();
+    batch.loads.forEach(load -> keys.add(context.store().keys().copy(load.key)));
+    batch.startedAt = context.store().now();
+    if (!batch.enterLoader()) {
+      return CompletableFuture.completedFuture(Map.of());
+    }
+    return Nesting.callLoader(
+        () -> {
+          try {
+            return batch.span.around(() -> batch.loader.call().apply(keys));
+          } catch (Throwable e) {
+            Thrown.keepInterrupt(e);
+            throw e;
+          } finally {
+            batch.leaveLoader();
+          }
+        });
+  }
+
+  /** A future may complete on an event loop, which must not wait for the store. */
+  private void settleWithoutBlocking(
+      Batch<K, V> batch,
+      @Nullable Map<? extends K, ? extends V> values,
+      @Nullable Throwable thrown) {
+    Runnable settle = () -> settle(batch, values, thrown);
+    try {
+      context.store().asyncSteps().execute(settle);
+    } catch (RejectedExecutionException full) {
+      context.background().execute(settle);
     }
   }
 
@@ -174,13 +245,20 @@ public final class LoadRunner<K, V> {
       Batch<K, V> batch,
       @Nullable Map<? extends K, ? extends V> values,
       @Nullable Throwable thrown) {
-    Nesting.runEnding(() -> results.settle(batch, values, thrown));
+    Nesting.runEnding(() -> endings.settle(batch, values, thrown));
   }
 
   private void timeOut(Batch<K, V> batch) {
     var cause =
         new TimeoutException("it took longer than hardTimeout, " + Duration.ofNanos(hardTimeout));
-    Nesting.runEnding(() -> results.timedOut(batch, cause));
+    Nesting.runEnding(() -> endings.timedOut(batch, cause));
+  }
+
+  private void checkCame(boolean turnCame) throws TimeoutException {
+    if (!turnCame) {
+      context.checkOpen();
+      throw cap.refusal();
+    }
   }
 
   private void checkDepth() {

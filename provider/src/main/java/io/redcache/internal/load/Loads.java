@@ -1,129 +1,164 @@
 package io.redcache.internal.load;
 
 import io.redcache.internal.context.CacheContext;
-import io.redcache.internal.refresh.Bid;
+import io.redcache.internal.load.LoadCandidate.Aim;
+import io.redcache.internal.pipeline.Publisher;
+import io.redcache.internal.refresh.Advice;
 import io.redcache.internal.refresh.Elections;
+import io.redcache.internal.refresh.LoadCap;
+import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lease.Holder;
+import io.redcache.internal.store.LeaseRequest;
 import io.redcache.internal.store.Store;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import javax.cache.integration.CacheLoaderException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The loads in flight, by the id of their lease.
- *
- * <p>A caller finds a load only through the key's present lease. Any write or removal ends that
- * lease, so a read that begins afterwards cannot join the load, on this node or any other. A load
- * is listed before its lease is taken and until that is given up, so a lease with no load here
- * belongs to another node.
- */
-public final class Loads<K> {
-  private final Map<Long, Load<K>> inFlight = new ConcurrentHashMap<>();
-  private final CacheContext<K, ?> context;
-  private final Store<K, ?> store;
+/** The steps of one cache's loads: stand for election, run, and wait. */
+public final class Loads<K, V> {
+  private final CacheContext<K, V> context;
+  private final Store<K, V> store;
   private final Elections<K> elections;
+  private final InFlight<K> inFlight;
+  private final Endings<K, V> endings;
+  private final LoadRunner<K, V> runner;
+  private final Waits<K, V> waits;
 
-  public Loads(CacheContext<K, ?> context, Elections<K> elections) {
+  public Loads(
+      CacheContext<K, V> context,
+      Elections<K> elections,
+      Publisher<K, V> publisher,
+      LoadCap cap,
+      Advice advice) {
     this.context = context;
     this.elections = elections;
     store = context.store();
+    inFlight = new InFlight<>(context, elections);
+    endings = new Endings<>(context, publisher, elections, inFlight);
+    runner = new LoadRunner<>(context, endings, cap, advice);
+    waits = new Waits<>(context, runner, this::takeOver);
   }
 
-  /** Stands for election to refresh an entry that can still be served. Null means it was lost. */
-  public @Nullable Claim<K> claimRefresh(K key, Entry entry, long now) {
-    Bid bid = elections.bidToRefresh(key, entry, now, Holder.LOAD);
-    return bid == null ? null : lead(key, bid);
+  // Standing for election. Each candidate must be elected, or else abandoned.
+
+  /** Stands to refresh an entry that can still be served, unless the known lease rules that out. */
+  public @Nullable LoadCandidate<K> toRefresh(K key, Entry entry, @Nullable Lease known, long now) {
+    LeaseRequest request = elections.toRefresh(key, entry, known, now, Holder.LOAD);
+    return request == null
+        ? null
+        : new LoadCandidate<>(
+            context, elections, inFlight, store.keys().copy(key), Aim.REFRESH, request);
   }
 
-  /** Joins the key's load, or begins one. Null means that something changed: read again. */
-  public @Nullable Claim<K> claim(K key, @Nullable Entry entry, long now) {
-    Lease lease = store.lease(key, entry);
-    // That load could not be stored while we wait for it with the key locked.
-    if (lease == null || lease.holder() != Holder.LOAD || store.isLockedByCurrentThread(key)) {
-      return lead(key, elections.bidOver(lease, entry, now, Holder.LOAD));
+  /** Stands to lead the key's load, or else to follow it. */
+  public LoadCandidate<K> toShare(K key, @Nullable Entry entry, long now) {
+    return candidate(key, entry, now, Aim.SHARE);
+  }
+
+  /** Stands to lead a load that beats any in flight. */
+  LoadCandidate<K> toReplace(K key, @Nullable Entry entry, long now) {
+    return candidate(key, entry, now, Aim.REPLACE);
+  }
+
+  public void elect(LoadCandidate<K> candidate) {
+    elections.hold(candidate);
+  }
+
+  /** If this fails, the caller abandons the candidates. */
+  public void electAll(List<LoadCandidate<K>> candidates) {
+    elections.holdAll(candidates);
+  }
+
+  /** Ends the loads that these candidates lead or have asked for, and that will not be run. */
+  public void abandon(List<LoadCandidate<K>> candidates) {
+    candidates.forEach(elections::withdraw);
+    endings.abandon(led(candidates));
+  }
+
+  // Running. Each method runs, in one batch, the loads that its candidates lead.
+
+  /**
+   * For a caller that will wait.
+   *
+   * @param mayLeave whether it might stop waiting, and so must not be the one that loads
+   */
+  public void run(List<LoadCandidate<K>> candidates, Loader<K, V> loader, boolean mayLeave) {
+    List<Load<K>> led = led(candidates);
+    if (!led.isEmpty()) {
+      runner.run(led, loader, mayLeave);
     }
-    Load<K> load = inFlight.get(lease.id());
-    if (load == null) {
-      load = followElsewhere(key, entry, lease);
-    }
-    return load == null ? null : new Claim<>(load, false);
   }
 
-  /** Begins a load that beats any in flight, as a write would. */
-  public Claim<K> takeOver(K key) {
-    while (true) {
-      context.checkOpen();
-      Entry entry = store.peek(key);
-      Bid bid = elections.bidOver(store.lease(key, entry), entry, store.now(), Holder.LOAD);
-      Claim<K> claim = lead(key, bid);
-      if (claim != null) {
-        return claim;
+  /** For a caller that must not block. */
+  public void runDetached(LoadCandidate<K> candidate, Loader<K, V> loader) {
+    if (candidate.leads()) {
+      runner.submit(List.of(candidate.load()), loader);
+    }
+  }
+
+  /** For readers that have gone on with the old value. */
+  public void refreshInBackground(List<LoadCandidate<K>> candidates, Loader<K, V> loader) {
+    List<Load<K>> led = led(candidates);
+    if (!led.isEmpty() && runner.submit(led, loader)) {
+      context.statistics().add(Counter.BACKGROUND_REFRESHES, led.size());
+    }
+  }
+
+  /** On this thread, whatever the timeouts. */
+  void runHere(List<LoadCandidate<K>> candidates, Loader<K, V> loader) {
+    List<Load<K>> led = led(candidates);
+    if (!led.isEmpty()) {
+      runner.runHere(led, loader);
+    }
+  }
+
+  /** Loads for an entry processor, which holds the key's lock and stores the value itself. */
+  public @Nullable V loadUnshared(K key, Loader<K, V> loader) {
+    return runner.loadUnshared(key, loader);
+  }
+
+  Executor executor() {
+    return runner.executor();
+  }
+
+  // Waiting
+
+  /** Returns the result of a candidate's load, or null after {@code nanos} of real time. */
+  public @Nullable LoadResult await(LoadCandidate<K> candidate, long nanos, Loader<K, V> loader) {
+    return waits.await(candidate, nanos, loader);
+  }
+
+  public void close() {
+    runner.close();
+  }
+
+  private LoadCandidate<K> takeOver(K key) {
+    LoadCandidate<K> candidate = toReplace(key, store.peek(key), store.now());
+    elect(candidate);
+    return candidate;
+  }
+
+  /** It guesses that there is no lease, since losing the election tells as much as asking would. */
+  private LoadCandidate<K> candidate(K key, @Nullable Entry entry, long now, Aim aim) {
+    return new LoadCandidate<>(
+        context,
+        elections,
+        inFlight,
+        store.keys().copy(key),
+        aim,
+        elections.over(key, null, entry, now, Holder.LOAD));
+  }
+
+  private static <K> List<Load<K>> led(List<LoadCandidate<K>> candidates) {
+    List<Load<K>> led = new ArrayList<>(candidates.size());
+    for (LoadCandidate<K> candidate : candidates) {
+      if (candidate.leads()) {
+        led.add(candidate.load());
       }
     }
-  }
-
-  /** Unlists a load whose lease is gone, and wakes its callers. */
-  void finish(Load<K> load, Bid bid, Outcome outcome) {
-    elections.finish(load.key, bid);
-    inFlight.remove(bid.lease().id());
-    load.complete(outcome);
-  }
-
-  private @Nullable Claim<K> lead(K key, Bid bid) {
-    Load<K> load = new Load<>(store.keys().copy(key), bid);
-    load.runner = Thread.currentThread();
-    inFlight.put(bid.lease().id(), load);
-    boolean won = false;
-    try {
-      won = elections.place(load.key, bid);
-      return won ? new Claim<>(load, true) : null;
-    } finally {
-      if (!won) {
-        load.end();
-        finish(load, bid, new Outcome.ReadAgain());
-      }
-    }
-  }
-
-  private @Nullable Load<K> followElsewhere(K key, @Nullable Entry entry, Lease lease) {
-    CompletableFuture<Void> ended = store.whenLeaseEnds(key, entry, lease);
-    // Closing ends the waits that have begun, but not a lease that was taken afterwards.
-    context.checkOpen();
-    if (ended.isDone()) {
-      return null;
-    }
-    Load<K> load = new Load<>(store.keys().copy(key), null);
-    Load<K> earlier = inFlight.putIfAbsent(lease.id(), load);
-    if (earlier != null) {
-      return earlier;
-    }
-    var unused =
-        ended.whenCompleteAsync(
-            (nothing, failure) -> {
-              inFlight.remove(lease.id());
-              load.end();
-              load.complete(outcomeElsewhere(load.key));
-            },
-            context.background());
-    return load;
-  }
-
-  private Outcome outcomeElsewhere(K key) {
-    try {
-      Lease lease = context.isClosed() ? null : store.lease(key, store.peek(key));
-      if (lease != null && lease.holder() == Holder.BACKOFF && lease.failures() > 0) {
-        return new Outcome.Failed(
-            new CacheLoaderException(
-                context.about("the load failed on another node, whose caller got the cause")));
-      }
-      return new Outcome.ReadAgain();
-    } catch (Throwable e) {
-      return new Outcome.Failed(
-          new CacheLoaderException(context.about("lost track of another node's load: " + e), e));
-    }
+    return led;
   }
 }

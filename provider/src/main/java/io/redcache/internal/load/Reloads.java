@@ -7,6 +7,7 @@ import io.redcache.internal.store.Store;
 import io.redcache.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import javax.cache.integration.CacheLoaderException;
 import javax.cache.integration.CompletionListener;
@@ -16,43 +17,35 @@ import org.jspecify.annotations.Nullable;
 public final class Reloads<K, V> {
   private final CacheContext<K, V> context;
   private final Store<K, V> store;
-  private final Loading<K, V> loading;
+  private final Loads<K, V> loads;
   private final Elections<K> elections;
 
-  public Reloads(CacheContext<K, V> context, Loading<K, V> loading, Elections<K> elections) {
+  public Reloads(CacheContext<K, V> context, Loads<K, V> loads, Elections<K> elections) {
     this.context = context;
-    this.loading = loading;
+    this.loads = loads;
     this.elections = elections;
     store = context.store();
   }
 
-  public CompletableFuture<@Nullable V> refresh(K key, Source<K, V> source) {
+  public CompletableFuture<@Nullable V> refresh(K key, Loader<K, V> loader) {
     K own = store.keys().copy(key);
-    Claim<K> claim = null;
-    Entry seen = null;
-    while (claim == null) {
-      context.checkOpen();
-      seen = store.peek(own);
-      claim = loading.loads().claim(own, seen, store.now());
-    }
-    claim.load().renews = true;
-    if (claim.leads()) {
-      loading.runner().runDetached(List.of(claim.load()), source);
-    }
-    Entry before = seen;
-    return claim.load().outcome().thenCompose(outcome -> refreshed(own, before, outcome, source));
+    CompletableFuture<@Nullable V> result = new CompletableFuture<>();
+    context.stepAsync(result, () -> refresh(own, store.peek(own), loader, result));
+    return result;
   }
 
   /** Calls the listener exactly once, on the refresh executor unless that refuses the work. */
   public void loadAll(
-      List<K> keys, boolean replace, Source<K, V> source, @Nullable CompletionListener listener) {
+      List<K> keys, boolean replace, Loader<K, V> loader, @Nullable CompletionListener listener) {
     List<K> own = keys.stream().map(store.keys()::copy).toList();
     CompletableFuture<Void> done = new CompletableFuture<>();
     var unused = done.whenComplete((nothing, failure) -> report(failure, listener));
     Runnable task =
         () -> {
           try {
-            load(own, replace, source);
+            for (List<K> left = load(own, replace, loader); !left.isEmpty(); ) {
+              left = load(left, false, loader);
+            }
             done.complete(null);
           } catch (Throwable e) {
             done.completeExceptionally(e);
@@ -60,82 +53,104 @@ public final class Reloads<K, V> {
         };
     try {
       // The task and the listener occupy a thread of the executor, so they wait as a loader would.
-      loading.runner().executor().execute(() -> Nesting.runAsLoader(task));
+      loads.executor().execute(() -> Nesting.runAsLoader(task));
     } catch (Throwable e) {
       done.completeExceptionally(e);
     }
   }
 
-  private CompletableFuture<@Nullable V> refreshed(
-      K key, @Nullable Entry before, Outcome outcome, Source<K, V> source) {
-    if (outcome instanceof Outcome.Failed failed) {
-      return CompletableFuture.failedFuture(failed.failure());
-    }
-    if (outcome instanceof Outcome.Loaded loaded) {
-      return CompletableFuture.completedFuture(context.unpack(loaded.packed()));
+  private void refresh(
+      K key, @Nullable Entry found, Loader<K, V> loader, CompletableFuture<@Nullable V> result) {
+    LoadCandidate<K> candidate;
+    Entry entry = found;
+    do {
+      context.checkOpen();
+      candidate = loads.toShare(key, entry, store.now());
+      loads.elect(candidate);
+      entry = candidate.entry();
+    } while (!candidate.hasLoad());
+    candidate.load().renews = true;
+    loads.runDetached(candidate, loader);
+    Entry before = entry;
+    var unused =
+        candidate
+            .whenDone()
+            .thenAccept(
+                how ->
+                    context.stepAsync(result, () -> refreshed(key, before, how, loader, result)));
+  }
+
+  private void refreshed(
+      K key,
+      @Nullable Entry before,
+      LoadResult how,
+      Loader<K, V> loader,
+      CompletableFuture<@Nullable V> result) {
+    if (how instanceof LoadResult.Failed failed) {
+      throw failed.failure();
+    } else if (!(how instanceof LoadResult.ReadAgain)) {
+      result.complete(how.value(context));
+      return;
     }
     context.checkOpen();
     Entry entry = store.peek(key);
-    return entry != null && !Entry.unchanged(before, entry) && entry.isLive(store.now())
-        ? CompletableFuture.completedFuture(context.valueOf(entry))
-        : refresh(key, source);
+    if (entry != null && !Entry.unchanged(before, entry) && entry.isLive(store.now())) {
+      result.complete(context.valueOf(entry));
+    } else {
+      refresh(key, entry, loader, result);
+    }
   }
 
-  private void load(List<K> keys, boolean replace, Source<K, V> source) {
-    if (replace) {
-      // Before any claim, because this may wait for a lock whose holder reads another of our keys.
-      keys.forEach(elections::stopLoad);
+  /** Returns the keys that must be looked at again. */
+  private List<K> load(List<K> keys, boolean replace, Loader<K, V> loader) {
+    List<LoadCandidate<K>> candidates = elect(keys, replace, false);
+    if (replace && !candidates.stream().allMatch(LoadCandidate::leads)) {
+      // Stopping a load may wait for a lock, whose holder must not find us leading its other keys.
+      loads.abandon(candidates);
+      candidates.stream()
+          .filter(each -> !each.leads())
+          .forEach(each -> elections.stopLoad(each.key()));
+      candidates = elect(keys, true, true);
     }
-    List<Load<K>> led = new ArrayList<>();
-    List<Load<K>> all = new ArrayList<>();
+    loads.runHere(candidates, loader);
+    List<K> again = new ArrayList<>();
+    for (LoadCandidate<K> candidate : candidates) {
+      LoadResult how =
+          candidate.hasLoad()
+              ? loads.await(candidate, Nanos.FOREVER, loader)
+              : LoadResult.READ_AGAIN;
+      if (how instanceof LoadResult.Failed failed) {
+        throw failed.failure();
+      } else if (how instanceof LoadResult.ReadAgain) {
+        again.add(candidate.key());
+      }
+    }
+    return again;
+  }
+
+  private List<LoadCandidate<K>> elect(List<K> keys, boolean evenIfLive, boolean beatingLoads) {
+    context.checkOpen();
+    Map<K, Entry> entries = store.peekAll(keys);
+    long now = store.now();
+    List<LoadCandidate<K>> candidates = new ArrayList<>();
     try {
       for (K key : keys) {
-        Claim<K> claim = replace ? loading.loads().takeOver(key) : claimIfAbsent(key);
-        if (claim != null) {
-          all.add(claim.load());
-          if (claim.leads()) {
-            led.add(claim.load());
-          }
+        Entry entry = entries.get(key);
+        if (evenIfLive || entry == null || !entry.isLive(now)) {
+          candidates.add(
+              beatingLoads ? loads.toReplace(key, entry, now) : loads.toShare(key, entry, now));
         }
       }
+      loads.electAll(candidates);
+      return candidates;
     } catch (RuntimeException | Error e) {
-      loading.results().abandon(led);
+      loads.abandon(candidates);
       throw e;
-    }
-    if (!led.isEmpty()) {
-      loading.runner().runHere(led, source);
-    }
-    List<K> again = new ArrayList<>();
-    for (Load<K> load : all) {
-      Outcome outcome = loading.waits().await(load, Nanos.FOREVER, source);
-      if (outcome instanceof Outcome.Failed failed) {
-        throw failed.failure();
-      } else if (outcome instanceof Outcome.ReadAgain) {
-        again.add(load.key);
-      }
-    }
-    if (!again.isEmpty()) {
-      load(again, false, source);
-    }
-  }
-
-  private @Nullable Claim<K> claimIfAbsent(K key) {
-    while (true) {
-      context.checkOpen();
-      Entry entry = store.peek(key);
-      long now = store.now();
-      if (entry != null && entry.isLive(now)) {
-        return null;
-      }
-      Claim<K> claim = loading.loads().claim(key, entry, now);
-      if (claim != null) {
-        return claim;
-      }
     }
   }
 
   private void report(@Nullable Throwable failure, @Nullable CompletionListener listener) {
-    Throwable cause = LoadResults.unwrap(failure);
+    Throwable cause = Endings.unwrap(failure);
     try {
       if (listener == null) {
         if (cause != null) {

@@ -1,14 +1,16 @@
 package io.redcache.internal.pipeline;
 
+import io.redcache.EntrySettings;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.expiry.Attempt;
-import io.redcache.internal.statistics.Counter;
+import io.redcache.internal.refresh.Miss;
 import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.TagLog;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation's view of one locked key, and its description of what should happen. The view is the
+ * An operation's view of one key, and its description of what should happen. The view is the
  * specification's, in which an entry is live or absent. Nothing happens until {@link Pipeline}
  * commits the edit.
  */
@@ -31,7 +33,9 @@ final class Edit<K, V> {
     REMOVE,
 
     /** Drops whatever is left of an entry that is not live, without the writer. */
-    PURGE
+    PURGE,
+    /** Ends the lifetime now, without the writer. */
+    EXPIRE
   }
 
   final K key;
@@ -39,12 +43,34 @@ final class Edit<K, V> {
   /** The instant at which the entry was judged live or not. */
   final long now;
 
+  /** The entry that was found, or guessed, whatever its age. */
+  final @Nullable Entry found;
+
   final @Nullable Entry live;
+
+  /** How far removals by tag had come. */
+  final TagLog.Position marks;
+
   Action action = Action.NONE;
   @Nullable V value;
   @Nullable Object packed;
+  @Nullable EntrySettings settings;
   @Nullable Attempt attempt;
-  boolean renews;
+
+  /** Whether a read missed early, if the writer's own lease tells. */
+  @Nullable Boolean renews;
+
+  /** The miss of a put that comes too late to be stored. */
+  @Nullable Miss<K> overtaken;
+
+  /** Whether the operation counts as a hit or a miss. */
+  boolean lookedUp;
+
+  /** Whether the new value may derive from the old one, or from a load. */
+  boolean derived;
+
+  /** The entry that was worked out for this edit. */
+  @Nullable Entry result;
 
   /** Whether user code has run since {@link #now}, so that a lifetime must start later. */
   boolean tookTime;
@@ -55,6 +81,8 @@ final class Edit<K, V> {
     this.context = context;
     this.key = key;
     this.now = now;
+    found = entry;
+    marks = context.marks().position();
     live = entry != null && entry.isLive(now) ? entry : null;
   }
 
@@ -64,7 +92,7 @@ final class Edit<K, V> {
 
   /** As {@link #exists}, counted as a hit or a miss. */
   boolean lookUp() {
-    context.statistics().count(exists() ? Counter.HITS : Counter.MISSES);
+    lookedUp = true;
     return exists();
   }
 
@@ -93,6 +121,10 @@ final class Edit<K, V> {
 
   void purge() {
     store(Action.PURGE, null, null);
+  }
+
+  boolean changesNothing() {
+    return action == Action.NONE || action == Action.ACCESS;
   }
 
   V newValue() {

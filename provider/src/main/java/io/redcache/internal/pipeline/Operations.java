@@ -3,6 +3,10 @@ package io.redcache.internal.pipeline;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.context.Thrown;
 import io.redcache.internal.pipeline.Edit.Action;
+import io.redcache.internal.store.Condition;
+import io.redcache.internal.store.Store;
+import io.redcache.internal.store.Write;
+import io.redcache.internal.store.Written;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +18,12 @@ import javax.cache.processor.EntryProcessorResult;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each of JCache's single-key writes does to an entry. Values are packed before the key is
- * locked, so one that cannot be stored changes nothing.
+ * What each of JCache's atomic operations does to an entry. Values are packed before the key is
+ * read, so one that cannot be stored changes nothing.
  */
 public final class Operations<K, V> {
   private final CacheContext<K, V> context;
+  private final Store<K, V> store;
   private final Pipeline<K, V> pipeline;
   private final @Nullable Function<K, @Nullable V> readThrough;
 
@@ -29,16 +34,14 @@ public final class Operations<K, V> {
       @Nullable Function<K, @Nullable V> readThrough) {
     this.context = context;
     this.pipeline = pipeline;
+    store = context.store().atomic();
     this.readThrough = readThrough;
-  }
-
-  public void put(K key, V value) {
-    pipeline.put(key, value, context.pack(value));
   }
 
   public @Nullable V getAndPut(K key, V value) {
     Object packed = context.pack(value);
     return pipeline.<@Nullable V>apply(
+        store,
         key,
         edit -> {
           edit.store(Action.SET, value, packed);
@@ -48,37 +51,29 @@ public final class Operations<K, V> {
 
   public boolean putIfAbsent(K key, V value) {
     Object packed = context.pack(value);
-    return pipeline.apply(key, edit -> setIf(!edit.lookUp(), edit, value, packed));
+    return guessing(key, null, edit -> setIf(!edit.lookUp(), edit, value, packed));
   }
 
   public boolean replace(K key, V value) {
     Object packed = context.pack(value);
-    return pipeline.apply(key, edit -> setIf(edit.lookUp(), edit, value, packed));
+    return pipeline.apply(store, key, edit -> setIf(edit.lookUp(), edit, value, packed));
   }
 
   public boolean replace(K key, V expected, V value) {
     Object packed = context.pack(value);
-    return pipeline.apply(key, edit -> setIf(edit.matches(expected), edit, value, packed));
+    return guessing(key, expected, edit -> setIf(edit.matches(expected), edit, value, packed));
   }
 
   public @Nullable V getAndReplace(K key, V value) {
     Object packed = context.pack(value);
     return pipeline.<@Nullable V>apply(
-        key, edit -> setIf(edit.lookUp(), edit, value, packed) ? edit.oldValue() : null);
-  }
-
-  public boolean remove(K key) {
-    return pipeline.apply(
-        key,
-        edit -> {
-          edit.remove();
-          return edit.exists();
-        });
+        store, key, edit -> setIf(edit.lookUp(), edit, value, packed) ? edit.oldValue() : null);
   }
 
   public boolean remove(K key, V expected) {
-    return pipeline.apply(
+    return guessing(
         key,
+        expected,
         edit -> {
           boolean matches = edit.matches(expected);
           if (matches) {
@@ -92,6 +87,7 @@ public final class Operations<K, V> {
 
   public @Nullable V getAndRemove(K key) {
     return pipeline.<@Nullable V>apply(
+        store,
         key,
         edit -> {
           edit.remove();
@@ -100,11 +96,13 @@ public final class Operations<K, V> {
   }
 
   public <T> @Nullable T invoke(K key, EntryProcessor<K, V, T> processor, Object... arguments) {
-    return pipeline.<@Nullable T>apply(
+    return pipeline.<@Nullable T>exclusively(
+        store,
         key,
         edit -> {
           edit.lookUp();
           edit.tookTime = true;
+          edit.derived = true;
           ProcessorEntry<K, V> entry = new ProcessorEntry<>(context, edit, readThrough);
           T result;
           try {
@@ -139,6 +137,50 @@ public final class Operations<K, V> {
       }
     }
     return results;
+  }
+
+  /**
+   * Saves a shared store's read, by first trying the operation on the entry that would let it
+   * succeed.
+   *
+   * @param expected the value to guess, or null to guess that there is none
+   */
+  private boolean guessing(K key, @Nullable V expected, Function<Edit<K, V>, Boolean> operation) {
+    if (!store.isShared()
+        || store.prefersLocks()
+        || !pipeline.writesWithoutLock()
+        || !pipeline.lifetimes().allowsGuessing()) {
+      return pipeline.apply(store, key, operation);
+    }
+    Object packed = expected == null ? null : packIfPossible(expected);
+    Edit<K, V> edit =
+        pipeline.begin(
+            key, packed == null ? null : pipeline.lifetimes().anyFresh(packed, store.now()));
+    Write write =
+        operation.apply(edit)
+            ? pipeline.propose(
+                edit, packed == null ? Condition.ABSENT : new Condition.Holds(packed))
+            : null;
+    if (write == null) {
+      return pipeline.apply(store, key, operation);
+    }
+    Written written = store.write(key, write);
+    if (written.wasMade()) {
+      pipeline.made(edit, written);
+      return true;
+    }
+    return written.status() == Written.Status.LOCKED
+        ? pipeline.exclusively(store, key, operation)
+        : pipeline.applyTo(written.found(), store, key, operation);
+  }
+
+  /** A value that cannot be stored may still equal one that is. */
+  private @Nullable Object packIfPossible(V value) {
+    try {
+      return context.pack(value);
+    } catch (CacheException unstorable) {
+      return null;
+    }
   }
 
   private boolean setIf(boolean condition, Edit<K, V> edit, V value, Object packed) {

@@ -7,17 +7,53 @@ import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Slot;
 import io.redcache.internal.store.StoreObserver;
+import java.util.Iterator;
+import java.util.concurrent.locks.ReentrantLock;
 import javax.cache.event.CacheEntryListenerException;
 import org.jspecify.annotations.Nullable;
 
 /** Handles the changes that no caller asked for: expiry, and writes on other nodes. */
 public final class Reclaimer<K, V> implements StoreObserver<K> {
+  private static final int KEYS_PER_TICK = 16_384;
+
   private final CacheContext<K, V> context;
   private final Listeners<K, V> listeners;
+  private final ReentrantLock searching = new ReentrantLock();
+  private volatile boolean searchAgain;
+  private volatile @Nullable Iterator<K> search;
 
   public Reclaimer(CacheContext<K, V> context, Listeners<K, V> listeners) {
     this.context = context;
     this.listeners = listeners;
+  }
+
+  /** Hears of a removal or expiry by tag, whose entries a local store is then searched for. */
+  public void marked() {
+    searchAgain = !context.store().isShared();
+  }
+
+  /** Frees the memory of some of the entries that were removed by tag. Called at every tick. */
+  public void searchOn() {
+    if ((!searchAgain && search == null) || !searching.tryLock()) {
+      return;
+    }
+    try {
+      Iterator<K> keys = search;
+      if (keys == null) {
+        searchAgain = false;
+        keys = context.store().keyIterator();
+      }
+      for (int i = 0; i < KEYS_PER_TICK && keys.hasNext(); i++) {
+        K key = keys.next();
+        Entry entry = context.store().peek(key);
+        if (entry != null && entry.tags() != null && entry.keptUntil() <= context.store().now()) {
+          due(key);
+        }
+      }
+      search = keys.hasNext() ? keys : null;
+    } finally {
+      searching.unlock();
+    }
   }
 
   /** A read found a dead entry. Reclaiming it now serves only to tell listeners promptly. */

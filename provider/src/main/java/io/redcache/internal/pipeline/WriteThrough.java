@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Passes edits to the cache's writer, if it has one. */
 public final class WriteThrough<K, V> {
   /** The edits that a bulk call wrote, and why there are not more. */
-  record Outcome<K, V>(List<Edit<K, V>> written, @Nullable CacheWriterException failure) {}
+  record BulkResult<K, V>(List<Edit<K, V>> written, @Nullable CacheWriterException failure) {}
 
   private final CacheContext<K, V> context;
   private final @Nullable CacheWriter<K, V> writer;
@@ -51,31 +52,32 @@ public final class WriteThrough<K, V> {
     }
   }
 
-  Outcome<K, V> writeAll(List<Edit<K, V>> puts) {
+  BulkResult<K, V> writeAll(List<Edit<K, V>> puts) {
     CacheWriter<K, V> target = writer;
     return target == null
-        ? new Outcome<>(puts, null)
+        ? new BulkResult<>(puts, null)
         : this.<Cache.Entry<? extends K, ? extends V>>bulk(puts, this::entryOf, target::writeAll);
   }
 
-  Outcome<K, V> deleteAll(List<Edit<K, V>> removals) {
+  BulkResult<K, V> deleteAll(List<Edit<K, V>> removals) {
     CacheWriter<K, V> target = writer;
     return target == null
-        ? new Outcome<>(removals, null)
+        ? new BulkResult<>(removals, null)
         : this.<K>bulk(removals, edit -> edit.key, target::deleteAll);
   }
 
   /** A writer that throws has left in the collection what it did not write. */
-  private <T> Outcome<K, V> bulk(
+  private <T> BulkResult<K, V> bulk(
       List<Edit<K, V>> edits, Function<Edit<K, V>, T> toItem, Consumer<Collection<T>> call) {
     edits.forEach(edit -> edit.tookTime = true);
     List<T> items = edits.stream().map(toItem).toList();
-    List<T> left = new ArrayList<>(items);
+    @SuppressWarnings("JdkObsolete") // Writers remove each item, which an array would shift for.
+    List<T> left = new LinkedList<>(items);
     try {
       if (!left.isEmpty()) {
         call.accept(left);
       }
-      return new Outcome<>(edits, null);
+      return new BulkResult<>(edits, null);
     } catch (Throwable e) {
       Set<T> failed = Collections.newSetFromMap(new IdentityHashMap<>());
       failed.addAll(left);
@@ -85,7 +87,7 @@ public final class WriteThrough<K, V> {
           written.add(edits.get(i));
         }
       }
-      return new Outcome<>(written, wrap(e));
+      return new BulkResult<>(written, wrap(e));
     }
   }
 

@@ -1,9 +1,11 @@
 package io.redcache.internal.read;
 
 import io.redcache.internal.context.CacheContext;
-import io.redcache.internal.load.Claim;
-import io.redcache.internal.load.LoadRunner;
-import io.redcache.internal.load.Source;
+import io.redcache.internal.context.LoadObserver;
+import io.redcache.internal.load.LoadCandidate;
+import io.redcache.internal.load.Loader;
+import io.redcache.internal.load.Loads;
+import io.redcache.internal.store.Entry;
 import io.redcache.internal.time.Nanos;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -13,71 +15,68 @@ import org.jspecify.annotations.Nullable;
 /** Reads with a loader, for callers that must not block. Each caller gets a future of its own. */
 public final class AsyncReads<K, V> {
   private final CacheContext<K, V> context;
-  private final Planner<K, V> planner;
-  private final LoadRunner<K, V> runner;
+  private final Serving<K, V> serving;
+  private final Loads<K, V> loads;
 
-  public AsyncReads(CacheContext<K, V> context, Planner<K, V> planner, LoadRunner<K, V> runner) {
+  public AsyncReads(CacheContext<K, V> context, Serving<K, V> serving, Loads<K, V> loads) {
     this.context = context;
-    this.planner = planner;
-    this.runner = runner;
+    this.serving = serving;
+    this.loads = loads;
   }
 
-  public CompletableFuture<@Nullable V> get(K key, Source<K, V> source) {
-    K own = context.store().keys().copy(key);
+  public CompletableFuture<@Nullable V> get(K key, Loader<K, V> loader) {
+    var read = new LoadingRead<>(context, serving, loads, context.store().keys().copy(key), false);
     CompletableFuture<@Nullable V> result = new CompletableFuture<>();
-    step(result, () -> follow(own, planner.plan(own, context.store().get(own)), source, result));
+    context.stepAsync(result, () -> follow(read, context.store().get(read.key), loader, result));
     return result;
   }
 
   private void follow(
-      K key, Plan<K, V> plan, Source<K, V> source, CompletableFuture<@Nullable V> result) {
-    Claim<K> claim = plan.claim();
-    if (claim != null && claim.leads() && plan.waits()) {
-      runner.runDetached(List.of(claim.load()), source);
-    } else if (claim != null && claim.leads()) {
-      runner.refreshInBackground(List.of(claim.load()), source);
-    }
-    if (claim == null || !plan.waits()) {
-      result.complete(plan.value());
+      LoadingRead<K, V> read,
+      @Nullable Entry entry,
+      Loader<K, V> loader,
+      CompletableFuture<@Nullable V> result) {
+    read.decide(entry);
+    LoadCandidate<K> candidate = read.candidate();
+    if (candidate == null || !read.waits()) {
+      loads.refreshInBackground(candidate == null ? List.of() : List.of(candidate), loader);
+      result.complete(read.value());
       return;
     }
-    if (planner.patience(plan) != Nanos.FOREVER) {
+    loads.runDetached(candidate, loader);
+    if (read.patience() != Nanos.FOREVER) {
       Future<?> timer =
           context
               .background()
-              .after(planner.patience(plan), () -> step(result, () -> takeOldValue(key, result)));
+              .after(
+                  read.patience(),
+                  () -> context.stepAsync(result, () -> takeOldValue(read, result)));
       var unused = result.whenComplete((value, failure) -> timer.cancel(false));
     }
+    LoadObserver.Span span =
+        candidate.leads() ? LoadObserver.Span.NONE : context.startSpan(LoadObserver.Activity.WAIT);
     var unused =
-        claim
-            .load()
-            .outcome()
+        candidate
+            .whenDone()
             .thenAccept(
-                outcome ->
-                    step(
-                        result,
-                        () -> {
-                          Plan<K, V> answer = planner.answer(key, outcome);
-                          Plan<K, V> next = answer != null ? answer : planner.planAgain(key);
-                          follow(key, next, source, result);
-                        }));
+                how -> {
+                  span.end(null);
+                  context.stepAsync(
+                      result,
+                      () -> {
+                        if (read.accept(how)) {
+                          result.complete(read.value());
+                        } else {
+                          follow(read, context.store().peek(read.key), loader, result);
+                        }
+                      });
+                });
   }
 
-  private void takeOldValue(K key, CompletableFuture<@Nullable V> result) {
-    V old = planner.tiredOfWaiting(key);
+  private void takeOldValue(LoadingRead<K, V> read, CompletableFuture<@Nullable V> result) {
+    V old = read.takeOldValue();
     if (old != null) {
       result.complete(old);
-    }
-  }
-
-  /** Does the next step unless the read is over, and makes any failure the read's. */
-  private static void step(CompletableFuture<?> result, Runnable step) {
-    try {
-      if (!result.isDone()) {
-        step.run();
-      }
-    } catch (RuntimeException | Error e) {
-      result.completeExceptionally(e);
     }
   }
 }

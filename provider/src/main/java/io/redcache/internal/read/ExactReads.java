@@ -2,7 +2,7 @@ package io.redcache.internal.read;
 
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.context.KeyAndValue;
-import io.redcache.internal.refresh.Refreshing;
+import io.redcache.internal.expiry.Expiry;
 import io.redcache.internal.store.Entry;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -14,21 +14,23 @@ import org.jspecify.annotations.Nullable;
 /** The reads that see exactly what the specification says, in every mode. */
 public final class ExactReads<K, V> {
   private final CacheContext<K, V> context;
-  private final Refreshing<K> refreshing;
+  private final Expiry<K> expiry;
 
-  public ExactReads(CacheContext<K, V> context, Refreshing<K> refreshing) {
+  public ExactReads(CacheContext<K, V> context, Expiry<K> expiry) {
     this.context = context;
-    this.refreshing = refreshing;
+    this.expiry = expiry;
   }
 
   public boolean containsKey(K key) {
-    refreshing.misses().cancelRecheck(key);
     return live(key) != null;
   }
 
-  /** Takes the removal that the iterator's {@code remove} stands for. */
-  public Iterator<Cache.Entry<K, V>> iterator(Consumer<K> removal) {
-    return new Entries(context.store().keyIterator(), removal);
+  /**
+   * Takes who hears of each key that is returned, and the removal that the iterator's {@code
+   * remove} stands for.
+   */
+  public Iterator<Cache.Entry<K, V>> iterator(Consumer<K> use, Consumer<K> removal) {
+    return new Entries(context.store().keyIterator(), use, removal);
   }
 
   private @Nullable Entry live(K key) {
@@ -38,13 +40,15 @@ public final class ExactReads<K, V> {
 
   private final class Entries implements Iterator<Cache.Entry<K, V>> {
     private final Iterator<K> keys;
+    private final Consumer<K> use;
     private final Consumer<K> removal;
     private @Nullable K nextKey;
     private @Nullable Entry nextEntry;
     private @Nullable K lastKey;
 
-    Entries(Iterator<K> keys, Consumer<K> removal) {
+    Entries(Iterator<K> keys, Consumer<K> use, Consumer<K> removal) {
       this.keys = keys;
+      this.use = use;
       this.removal = removal;
     }
 
@@ -66,8 +70,8 @@ public final class ExactReads<K, V> {
       Entry entry = Objects.requireNonNull(nextEntry);
       nextEntry = null;
       lastKey = key;
-      refreshing.misses().cancelRecheck(key);
-      refreshing.expiry().access(key, entry, context.store().now());
+      use.accept(key);
+      expiry.access(key, entry, context.store().now());
       context.statistics().countHit();
       return new KeyAndValue<>(context.store().keys().copy(key), context.valueOf(entry));
     }

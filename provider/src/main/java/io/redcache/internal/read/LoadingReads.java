@@ -1,125 +1,124 @@
 package io.redcache.internal.read;
 
 import io.redcache.internal.context.CacheContext;
-import io.redcache.internal.load.Claim;
-import io.redcache.internal.load.Load;
-import io.redcache.internal.load.Loading;
-import io.redcache.internal.load.Outcome;
-import io.redcache.internal.load.Source;
+import io.redcache.internal.load.LoadCandidate;
+import io.redcache.internal.load.LoadResult;
+import io.redcache.internal.load.Loader;
+import io.redcache.internal.load.Loads;
 import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.Store;
 import io.redcache.internal.time.Nanos;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads with a loader, for callers that block. A caller runs the loads that it leads before it
- * waits for anyone else's, so two bulk reads cannot wait for each other.
- */
+/** Reads with a loader, for callers that block. */
 public final class LoadingReads<K, V> {
   private final CacheContext<K, V> context;
-  private final Planner<K, V> planner;
-  private final Loading<K, V> loading;
+  private final Store<K, V> store;
+  private final Serving<K, V> serving;
+  private final Loads<K, V> loads;
 
-  public LoadingReads(CacheContext<K, V> context, Planner<K, V> planner, Loading<K, V> loading) {
+  public LoadingReads(CacheContext<K, V> context, Serving<K, V> serving, Loads<K, V> loads) {
     this.context = context;
-    this.planner = planner;
-    this.loading = loading;
+    this.serving = serving;
+    this.loads = loads;
+    store = context.store();
   }
 
-  public @Nullable V get(K key, Source<K, V> source) {
-    Plan<K, V> plan = planner.plan(key, context.store().get(key));
-    while (plan.claim() != null) {
-      long since = System.nanoTime();
-      start(List.of(plan), source);
-      if (!plan.waits()) {
-        break;
-      }
-      Plan<K, V> answer = await(key, plan, source, since);
-      plan = answer != null ? answer : planner.planAgain(key);
+  public @Nullable V get(K key, Loader<K, V> loader) {
+    LoadingRead<K, V> read = new LoadingRead<>(context, serving, loads, key, false);
+    read.decide(store.get(key));
+    while (read.candidate() != null && !runAndAwait(List.of(read), loader).isEmpty()) {
+      read.decide(store.peek(key));
     }
-    return plan.value();
+    return read.value();
   }
 
-  public Map<K, V> getAll(List<K> keys, Source<K, V> source) {
-    Map<K, Entry> entries = context.store().getAll(keys);
+  public Map<K, V> getAll(List<K> keys, Loader<K, V> loader) {
+    List<LoadingRead<K, V>> reads =
+        keys.stream().map(key -> new LoadingRead<>(context, serving, loads, key, true)).toList();
+    decideAll(reads, store.getAll(keys));
+    for (var again = runAndAwait(reads, loader);
+        !again.isEmpty();
+        again = runAndAwait(again, loader)) {
+      decideAll(again, store.peekAll(again.stream().map(read -> read.key).toList()));
+    }
     Map<K, V> values = new HashMap<>();
-    Map<K, Plan<K, V>> plans = planEach(keys, key -> planner.plan(key, entries.get(key)));
-    while (!plans.isEmpty()) {
-      long since = System.nanoTime();
-      start(plans.values(), source);
-      List<K> again = new ArrayList<>();
-      plans.forEach(
-          (key, plan) -> {
-            Plan<K, V> answer = plan.waits() ? await(key, plan, source, since) : plan;
-            if (answer == null) {
-              again.add(key);
-            } else {
-              values.computeIfAbsent(key, unused -> answer.value());
-            }
-          });
-      plans = planEach(again, planner::planAgain);
-    }
+    reads.forEach(read -> values.computeIfAbsent(read.key, unused -> read.value()));
     return values;
   }
 
-  private Map<K, Plan<K, V>> planEach(List<K> keys, Function<K, Plan<K, V>> plan) {
-    Map<K, Plan<K, V>> plans = new LinkedHashMap<>();
+  private void decideAll(List<LoadingRead<K, V>> reads, Map<K, Entry> entries) {
     try {
-      keys.forEach(key -> plans.computeIfAbsent(key, plan));
-      return plans;
+      var standing = where(reads, read -> read.examine(entries.get(read.key)) != null);
+      while (!standing.isEmpty()) {
+        loads.electAll(candidates(standing));
+        standing = where(standing, read -> read.elected() != null);
+      }
     } catch (RuntimeException | Error e) {
-      loading.results().abandon(led(plans.values(), true));
-      loading.results().abandon(led(plans.values(), false));
+      loads.abandon(candidates(reads));
       throw e;
     }
   }
 
-  private void start(Collection<Plan<K, V>> plans, Source<K, V> source) {
-    List<Load<K>> unattended = led(plans, false);
-    if (!unattended.isEmpty()) {
-      loading.runner().refreshInBackground(unattended, source);
+  /** Returns the reads that must look at their key again. */
+  private List<LoadingRead<K, V>> runAndAwait(List<LoadingRead<K, V>> reads, Loader<K, V> loader) {
+    List<LoadingRead<K, V>> waiting = where(reads, LoadingRead::waits);
+    if (waiting.size() < reads.size()) {
+      loads.refreshInBackground(candidates(where(reads, read -> !read.waits())), loader);
     }
-    List<Load<K>> awaited = led(plans, true);
-    if (!awaited.isEmpty()) {
-      boolean mayLeave =
-          plans.stream().anyMatch(plan -> plan.waits() && planner.patience(plan) != Nanos.FOREVER);
-      loading.runner().run(awaited, source, mayLeave);
+    boolean mayLeave = false;
+    for (LoadingRead<K, V> read : waiting) {
+      mayLeave |= read.patience() != Nanos.FOREVER;
     }
+    long since = mayLeave ? System.nanoTime() : 0;
+    loads.run(candidates(waiting), loader, mayLeave);
+    return where(waiting, read -> !await(read, loader, since));
   }
 
-  /** Returns the answer, or null if the key must be read again. */
-  private @Nullable Plan<K, V> await(K key, Plan<K, V> plan, Source<K, V> source, long since) {
-    Load<K> load = Objects.requireNonNull(plan.claim()).load();
-    long patience = planner.patience(plan);
+  /** Returns false if the key must be read again. */
+  private boolean await(LoadingRead<K, V> read, Loader<K, V> loader, long since) {
+    LoadCandidate<K> candidate = Objects.requireNonNull(read.candidate());
+    long patience = read.patience();
     if (patience != Nanos.FOREVER) {
-      Outcome outcome = loading.waits().await(load, patience - (System.nanoTime() - since), source);
-      if (outcome != null) {
-        return planner.answer(key, outcome);
+      LoadResult result = loads.await(candidate, patience - (System.nanoTime() - since), loader);
+      if (result != null) {
+        return read.accept(result);
       }
-      V old = planner.tiredOfWaiting(key);
+      V old = read.takeOldValue();
       if (old != null) {
-        return Plan.answer(old);
+        read.settleFor(old);
+        return true;
       }
     }
-    return planner.answer(
-        key, Objects.requireNonNull(loading.waits().await(load, Nanos.FOREVER, source)));
+    return read.accept(Objects.requireNonNull(loads.await(candidate, Nanos.FOREVER, loader)));
   }
 
-  private List<Load<K>> led(Collection<Plan<K, V>> plans, boolean awaited) {
-    List<Load<K>> loads = new ArrayList<>();
-    for (Plan<K, V> plan : plans) {
-      Claim<K> claim = plan.claim();
-      if (claim != null && claim.leads() && plan.waits() == awaited) {
-        loads.add(claim.load());
+  private List<LoadCandidate<K>> candidates(List<LoadingRead<K, V>> reads) {
+    List<LoadCandidate<K>> candidates = new ArrayList<>(reads.size());
+    for (LoadingRead<K, V> read : reads) {
+      LoadCandidate<K> candidate = read.candidate();
+      if (candidate != null) {
+        candidates.add(candidate);
       }
     }
-    return loads;
+    return candidates;
+  }
+
+  /** Tests each read once, in order, since a test may move it on. */
+  private List<LoadingRead<K, V>> where(
+      List<LoadingRead<K, V>> reads, Predicate<LoadingRead<K, V>> test) {
+    List<LoadingRead<K, V>> chosen = new ArrayList<>(reads.size());
+    for (LoadingRead<K, V> read : reads) {
+      if (test.test(read)) {
+        chosen.add(read);
+      }
+    }
+    return chosen;
   }
 }

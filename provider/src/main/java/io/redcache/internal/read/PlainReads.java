@@ -1,170 +1,223 @@
 package io.redcache.internal.read;
 
-import io.redcache.RefreshMode;
 import io.redcache.internal.context.CacheContext;
-import io.redcache.internal.refresh.Bid;
+import io.redcache.internal.read.PlainRead.Result;
+import io.redcache.internal.read.PlainWait.Pause;
 import io.redcache.internal.refresh.Elections;
+import io.redcache.internal.refresh.LoadCap;
+import io.redcache.internal.refresh.LoadCap.Turn;
+import io.redcache.internal.refresh.Miss;
 import io.redcache.internal.refresh.Misses;
-import io.redcache.internal.refresh.Phase;
-import io.redcache.internal.refresh.Refreshing;
-import io.redcache.internal.statistics.Counter;
+import io.redcache.internal.refresh.Misses.Answerer;
+import io.redcache.internal.refresh.Patience;
 import io.redcache.internal.store.Entry;
-import io.redcache.internal.store.Lease;
-import io.redcache.internal.store.Lease.Holder;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads with no loader, whose caller is expected to answer a miss with a put. */
 public final class PlainReads<K, V> {
-  private enum Result {
-    HIT,
-    MISS,
+  /** Keeps a deadline on {@link System#nanoTime} from overflowing. */
+  private static final long LONGEST_WAIT = Nanos.FOREVER / 2;
 
-    /** A miss that makes the caller the key's refresher. */
-    ELECTED,
+  private static final int WAKING_THREADS = 8;
 
-    /** There is no value, and another caller is fetching one. */
-    PENDING
-  }
+  /** The value of a hit, or else the miss, if anything need be kept of it. */
+  public record Answer<K, V>(@Nullable V value, @Nullable Miss<K> miss) {}
 
   private final CacheContext<K, V> context;
   private final Store<K, V> store;
-  private final Judge<K, V> judge;
+  private final Serving<K, V> serving;
   private final Elections<K> elections;
+  private final Patience patience;
   private final Misses<K> misses;
-  private final RefreshMode mode;
-  private final long coldKeyWait;
+  private final LoadCap cap;
 
-  public PlainReads(CacheContext<K, V> context, Refreshing<K> refreshing, Judge<K, V> judge) {
+  /** Few threads, since thousands of reads may wake together. */
+  private final Executor wakeUps;
+
+  public PlainReads(
+      CacheContext<K, V> context,
+      Serving<K, V> serving,
+      Elections<K> elections,
+      Misses<K> misses,
+      LoadCap cap) {
     this.context = context;
-    this.judge = judge;
+    this.serving = serving;
+    this.elections = elections;
+    this.misses = misses;
+    this.cap = cap;
     store = context.store();
-    elections = refreshing.elections();
-    misses = refreshing.misses();
-    mode = context.configuration().getRefreshMode();
-    coldKeyWait = Nanos.orZero(context.configuration().getColdKeyWait());
+    patience = elections.patience();
+    wakeUps = context.background().newBoundedPool("waiter", WAKING_THREADS, Integer.MAX_VALUE);
   }
 
   public @Nullable V get(K key) {
     Entry entry = store.get(key);
-    long now = store.now();
-    Result result = read(key, entry, now, true);
-    return result == Result.PENDING && coldKeyWait > 0
-        ? await(key, System.nanoTime())
-        : answer(result, entry, now);
+    if (entry == null && !patience.electsWhenCold(key) && !cap.isSet()) {
+      misses.missedUnprotected(key, null);
+      serving.miss(null, 0);
+      return null;
+    }
+    return get(key, entry, Answerer.THIS_THREAD).value();
   }
 
-  /** For a caller that must not block, and whose thread says nothing of who reads next. */
-  public @Nullable V getNow(K key) {
-    misses.cancelRecheck(key);
-    Entry entry = store.get(key);
-    long now = store.now();
-    return answer(read(key, entry, now, false), entry, now);
+  /** As {@link #get}, for a framework that keeps the miss. */
+  public Answer<K, V> lookUp(K key) {
+    return get(key, store.get(key), Answerer.FRAMEWORK);
+  }
+
+  /**
+   * Never blocks. Only a framework's read waits for another caller, and only under full protection.
+   */
+  public CompletableFuture<Answer<K, V>> getAsync(K key, Answerer answerer) {
+    K own = store.keys().copy(key);
+    CompletableFuture<Answer<K, V>> result = new CompletableFuture<>();
+    context.stepAsync(
+        result,
+        () -> {
+          PlainRead<K, V> read = read(own, store.get(own), false);
+          boolean waits = answerer == Answerer.FRAMEWORK && patience.protects(own);
+          var wait = waitOf(read, System.nanoTime(), waits, false);
+          var unused =
+              result.exceptionally(
+                  failure -> {
+                    wait.abort(failure);
+                    return new Answer<>(null, null);
+                  });
+          follow(read, wait, answerer, result);
+        });
+    return result;
   }
 
   public Map<K, V> getAll(List<K> keys) {
     Map<K, Entry> entries = store.getAll(keys);
-    long now = store.now();
-    Map<K, V> values = new HashMap<>();
-    List<K> pending = new ArrayList<>();
-    boolean elected = false;
+    List<PlainRead<K, V>> reads = new ArrayList<>(keys.size());
     for (K key : keys) {
-      Entry entry = entries.get(key);
-      Result result = read(key, entry, now, true);
-      elected |= result == Result.ELECTED;
-      if (result == Result.PENDING && coldKeyWait > 0) {
-        pending.add(key);
-      } else {
-        values.computeIfAbsent(key, unused -> answer(result, entry, now));
-      }
+      PlainRead<K, V> read = new PlainRead<>(context, serving, elections, misses, key, true);
+      read.examine(entries.get(key), true);
+      reads.add(read);
     }
+    elections.holdAll(reads);
+    boolean loads =
+        reads.stream()
+            .map(read -> read.miss(false))
+            .anyMatch(miss -> miss != null && miss.isElected());
     long since = System.nanoTime();
-    for (K key : pending) {
-      // Others wait for our put, so we must not wait for theirs.
-      V value = elected ? answer(Result.MISS, null, now) : await(key, since);
-      elected |= value == null;
-      values.computeIfAbsent(key, unused -> value);
+    Map<K, V> values = new HashMap<>();
+    for (PlainRead<K, V> read : reads) {
+      // Once others may be waiting for our put, we must not wait for theirs.
+      Answer<K, V> answer = await(read, since, !loads, Answerer.THIS_THREAD);
+      loads |= answer.miss() != null && answer.miss().isElected();
+      values.computeIfAbsent(read.key(), unused -> answer.value());
     }
     return values;
   }
 
-  private Result read(K key, @Nullable Entry entry, long now, boolean recheck) {
-    if (Phase.of(entry, now) != Phase.FRESH && misses.takeRecheck(key, entry)) {
-      return Result.ELECTED;
-    }
-    Verdict verdict = entry == null ? Verdict.MISS : judge.judge(key, entry, now);
-    if (entry == null || verdict == Verdict.MISS) {
-      return missCold(key, entry, now, recheck);
-    }
-    if (verdict == Verdict.SERVE || !winsRefresh(key, entry, now)) {
-      return Result.HIT;
-    }
-    misses.elected(key, entry, now, recheck);
-    return Result.ELECTED;
+  /** The old value, for a caller whose own load has failed. */
+  public @Nullable V fallback(K key) {
+    return serving.fallback(key, true);
   }
 
-  private boolean winsRefresh(K key, Entry entry, long now) {
-    if (mode == RefreshMode.CLASSIC_RED && entry.isLive(now)) {
-      return elections.missWithoutElection(key, entry, now);
-    }
-    Bid bid = elections.bidToRefresh(key, entry, now, Holder.CALLER);
-    return bid != null && elections.place(key, bid);
+  private Answer<K, V> get(K key, @Nullable Entry entry, Answerer answerer) {
+    PlainRead<K, V> read = read(key, entry, answerer == Answerer.THIS_THREAD);
+    return mustWait(read)
+        ? await(read, System.nanoTime(), true, answerer)
+        : answer(read, answerer, null);
   }
 
-  private Result missCold(K key, @Nullable Entry entry, long now, boolean recheck) {
-    // In the reserve, a lease that nobody answers is how we learn that the backend is failing.
-    if (coldKeyWait == 0 && Phase.of(entry, now) != Phase.RESERVE) {
-      if (mode == RefreshMode.ADAPTIVE) {
-        misses.timeColdMiss(key, entry, now);
+  private PlainRead<K, V> read(K key, @Nullable Entry entry, boolean onOwnThread) {
+    PlainRead<K, V> read = new PlainRead<>(context, serving, elections, misses, key, false);
+    read.examine(entry, onOwnThread);
+    elections.hold(read);
+    return read;
+  }
+
+  private boolean mustWait(PlainRead<K, V> read) {
+    return read.result() == Result.PENDING || (read.result() == Result.MISS && cap.isSet());
+  }
+
+  private Answer<K, V> await(
+      PlainRead<K, V> read, long since, boolean forOthers, Answerer answerer) {
+    if (!mustWait(read)) {
+      return answer(read, answerer, null);
+    }
+    PlainWait<K, V> wait = waitOf(read, since, forOthers, true);
+    try {
+      for (Pause pause = wait.next(); pause != null && sitOut(pause); pause = wait.next()) {
+        wait.resume();
       }
-      return Result.MISS;
+    } catch (RuntimeException | Error e) {
+      wait.abort(e);
+      throw e;
     }
-    Lease lease = store.lease(key, entry);
-    if (lease != null && lease.isRunning(now) && lease.holder() != Holder.BACKOFF) {
-      boolean own = misses.isRefresher(key) && lease.holder() == Holder.CALLER;
-      return own || store.isLockedByCurrentThread(key) ? Result.MISS : Result.PENDING;
-    }
-    if (!elections.place(key, elections.bidOver(lease, entry, now, Holder.CALLER))) {
-      return Result.PENDING;
-    }
-    misses.elected(key, entry, now, recheck);
-    return Result.ELECTED;
+    return answer(read, answerer, wait.finish());
   }
 
-  /** Waits for another caller's put, and takes over if that caller's lease runs out first. */
-  private @Nullable V await(K key, long since) {
-    context.statistics().count(Counter.COLD_KEY_WAITS);
-    while (true) {
-      context.checkOpen();
-      Entry entry = store.peek(key);
-      long now = store.now();
-      Result result = read(key, entry, now, true);
-      long left = coldKeyWait - (System.nanoTime() - since);
-      if (result != Result.PENDING || left <= 0 || !awaitLease(key, entry, now, left)) {
-        context.statistics().add(Counter.COLD_KEY_TIMEOUTS, result == Result.HIT ? 0 : 1);
-        return answer(result, entry, now);
+  private void follow(
+      PlainRead<K, V> read,
+      PlainWait<K, V> wait,
+      Answerer answerer,
+      CompletableFuture<Answer<K, V>> result) {
+    Pause pause = wait.next();
+    if (pause == null) {
+      Answer<K, V> answer = answer(read, answerer, wait.finish());
+      if (!result.complete(answer) && answer.miss() != null) {
+        misses.release(answer.miss(), null);
       }
+      return;
     }
+    // The store's future is shared, and may complete on a thread that holds the key's lock.
+    CompletableFuture<Void> over = new CompletableFuture<>();
+    var unusedEnd =
+        pause.until().whenCompleteAsync((value, failure) -> over.complete(null), wakeUps);
+    Future<?> timer =
+        pause.nanos() == Nanos.FOREVER
+            ? over
+            : context
+                .background()
+                .after(pause.nanos(), () -> wakeUps.execute(() -> over.complete(null)));
+    var unused =
+        over.thenRun(
+            () -> {
+              timer.cancel(false);
+              context.stepAsync(
+                  result,
+                  () -> {
+                    wait.resume();
+                    follow(read, wait, answerer, result);
+                  });
+            });
+  }
+
+  private PlainWait<K, V> waitOf(
+      PlainRead<K, V> read, long since, boolean forOthers, boolean onOwnThread) {
+    long limit = forOthers ? Math.min(LONGEST_WAIT, patience.waitFor(read.key(), read.entry())) : 0;
+    return new PlainWait<>(context, elections, cap, read, since + limit, onOwnThread);
+  }
+
+  private Answer<K, V> answer(PlainRead<K, V> read, Answerer answerer, @Nullable Turn turn) {
+    Miss<K> miss = read.miss(turn != null);
+    if (miss != null) {
+      misses.remember(miss, answerer, turn);
+    }
+    return new Answer<>(read.answer(), miss);
   }
 
   /** Returns false if interrupted. */
-  private boolean awaitLease(K key, @Nullable Entry entry, long now, long limit) {
-    Lease lease = store.lease(key, entry);
-    // A put between our two reads means that this lease is not the one we were waiting for.
-    if (lease == null || !Entry.unchanged(entry, store.peek(key))) {
-      return true;
-    }
-    long nanos = lease.holder() == Holder.LOAD ? limit : Math.min(limit, lease.until() - now);
+  private static boolean sitOut(Pause pause) {
     try {
-      store.whenLeaseEnds(key, entry, lease).get(nanos, TimeUnit.NANOSECONDS);
+      pause.until().get(pause.nanos(), TimeUnit.NANOSECONDS);
       return true;
     } catch (ExecutionException | TimeoutException e) {
       return true;
@@ -172,13 +225,5 @@ public final class PlainReads<K, V> {
       Thread.currentThread().interrupt();
       return false;
     }
-  }
-
-  private @Nullable V answer(Result result, @Nullable Entry entry, long now) {
-    if (result == Result.HIT && entry != null) {
-      return judge.hit(entry, now);
-    }
-    judge.miss(entry, now);
-    return null;
   }
 }

@@ -1,175 +1,246 @@
 package io.redcache.internal.refresh;
 
+import io.redcache.RefreshMode;
+import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.expiry.Attempt;
 import io.redcache.internal.store.Entry;
-import io.redcache.internal.store.Packer;
+import io.redcache.internal.store.Lease;
 import io.redcache.internal.time.Nanos;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
+import javax.cache.CacheException;
+import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The misses in this JVM that still await their put. They tell which thread is owed a re-check
- * miss, and how long a load took that the cache did not run.
- *
- * <p>A miss is tied to the write that it saw, so a write on another node voids it too. One that no
- * put answers is forgotten after a while, and the oldest go first if there are too many.
+ * The plain misses in this JVM that still await their put: whose they are, when they began, and
+ * what becomes of those that wait for one when its caller gives up.
  */
 public final class Misses<K> {
-  private static final int MAX_KEYS = 16_384;
-  private static final int MAX_THREADS_PER_KEY = 64;
-  private static final long COLD_MEMORY = 60 * Nanos.SECOND;
+  private static final int MAX_FAILURES = 1_024;
 
-  /** The thread of a miss that won no election. */
-  private static final long NOBODY = -1;
+  /** Waiters wake at once, so a failure is kept only for those on a busy machine. */
+  private static final long FAILURE_MEMORY = 5 * Nanos.SECOND;
 
-  private static final class Miss {
-    final long thread;
-    final Attempt attempt;
+  /** Who will answer a miss. */
+  public enum Answerer {
+    THIS_THREAD,
+    /** The next put of the key by a thread that has no miss of its own. */
+    ANY_THREAD,
+    /** A framework, which keeps the miss and hands it back. */
+    FRAMEWORK
+  }
 
-    /** Only its own thread reads or clears this. */
-    boolean recheck;
+  private record Failure(Throwable cause, long at) {}
 
-    Miss(long thread, Attempt attempt, boolean recheck) {
-      this.thread = thread;
-      this.attempt = attempt;
-      this.recheck = recheck;
+  private final CacheContext<K, ?> context;
+  private final Elections<K> elections;
+  private final Advice advice;
+  private final MissesByThread<K> byThread = new MissesByThread<>();
+  private final LoadTimer<K> timer = new LoadTimer<>();
+
+  /** By the id of the lease that was given up. */
+  private final Map<Long, Failure> failures = new ConcurrentHashMap<>();
+
+  public Misses(CacheContext<K, ?> context, Elections<K> elections, Advice advice) {
+    this.context = context;
+    this.elections = elections;
+    this.advice = advice;
+  }
+
+  /** Describes a miss, under the key's present lease if that is known. */
+  public Miss<K> begin(
+      K key, @Nullable Entry seen, long now, @Nullable Lease lease, boolean elected) {
+    return new Miss<>(
+        context.store().keys().copy(key),
+        attempt(seen, now),
+        lease,
+        elected,
+        lease != null && elections.patience().protects(key));
+  }
+
+  /** Keeps a miss for the put that will answer it, with the turn that its load has. */
+  public void remember(Miss<K> miss, Answerer answerer, LoadCap.@Nullable Turn turn) {
+    // A thread that reads again gets an empty turn, which must not replace the one that it has.
+    if (miss.turn == null || (turn != null && turn.isOwn())) {
+      miss.turn = turn;
     }
-
-    /** A slow load ends after its entry has gone, so the miss is kept for another lifetime. */
-    long forgetAt() {
-      Entry seen = attempt.seen();
-      return seen == null || attempt.at() >= seen.keptUntil()
-          ? Nanos.plus(attempt.at(), COLD_MEMORY)
-          : Nanos.plus(
-              seen.keptUntil(), Math.max(seen.lifetime().length(), RefreshPolicy.USUAL_LEASE));
+    if (miss.remembered) {
+      return;
+    }
+    miss.remembered = true;
+    Attempt attempt = miss.attempt();
+    Phase phase = Phase.of(attempt.seen(), attempt.at());
+    miss.keptByFramework = answerer == Answerer.FRAMEWORK;
+    if (answerer == Answerer.THIS_THREAD) {
+      miss.rechecks =
+          phase == Phase.GONE || !(miss.isElected() || phase == Phase.WINDOW)
+              ? 0
+              : HibernateKeys.rechecks(miss.key);
+      byThread.add(Miss.currentThread(), miss);
+    } else if (answerer == Answerer.ANY_THREAD && (miss.isGuarded() || turn != null)) {
+      rememberForAnyThread(miss);
+    }
+    // Under full protection a cold miss is too common to time twice, and its own thread times it.
+    boolean timedByItself =
+        phase == Phase.GONE
+            && miss.isGuarded()
+            && context.configuration().getRefreshMode() != RefreshMode.ADAPTIVE;
+    if (!timedByItself && (miss.isElected() || phase == Phase.WINDOW)) {
+      timer.start(miss.key, attempt);
+    }
+    if (phase == Phase.WINDOW) {
+      advice.missedEarly(attempt.at());
     }
   }
 
-  /** Immutable lists, oldest first, so that a read in the window looks without a lock. */
-  private final Map<K, List<Miss>> misses = new ConcurrentHashMap<>();
-
-  private final ReentrantLock shedding = new ReentrantLock();
-  private final Packer<K> keys;
-
-  public Misses(Packer<K> keys) {
-    this.keys = keys;
-  }
-
-  /** Notes that this thread was told to refresh a key. */
-  public void elected(K key, @Nullable Entry seen, long now, boolean recheck) {
-    Miss miss = new Miss(currentThread(), new Attempt(seen, now), recheck);
-    misses.merge(keys.copy(key), List.of(miss), (earlier, unused) -> append(earlier, miss));
-    shed();
-  }
-
-  /** Notes the first miss of a key with no value, only to time its load. */
-  public void timeColdMiss(K key, @Nullable Entry seen, long now) {
-    if (!misses.containsKey(key)) {
-      misses.putIfAbsent(keys.copy(key), List.of(new Miss(NOBODY, new Attempt(seen, now), false)));
-      shed();
+  /** Notes a miss of a key with no value that nobody waits for. */
+  public void missedUnprotected(K key, @Nullable Entry seen) {
+    advice.missedUnprotected(key);
+    if (context.configuration().getRefreshMode() == RefreshMode.ADAPTIVE
+        && timer.find(key) == null) {
+      timer.start(context.store().keys().copy(key), attempt(seen, context.store().now()));
     }
   }
 
-  /** Says, once, that this thread's read must miss again. */
-  public boolean takeRecheck(K key, @Nullable Entry entry) {
-    Miss own = own(misses.get(key));
-    if (own == null || !own.recheck) {
+  /** This thread's unanswered miss of a key. */
+  public @Nullable Miss<K> own(K key) {
+    return byThread.find(Miss.currentThread(), key);
+  }
+
+  /** Says whether the read that follows a refresher's miss must miss too, and counts it. */
+  public boolean takeRecheck(Miss<K> own, @Nullable Entry entry) {
+    if (own.rechecks == 0) {
       return false;
     }
-    own.recheck = false;
-    return Entry.unchanged(own.attempt.seen(), entry);
-  }
-
-  public void cancelRecheck(K key) {
-    takeRecheck(key, null);
-  }
-
-  /** Whether this thread won the key's latest election here, and so must not wait for itself. */
-  public boolean isRefresher(K key) {
-    List<Miss> all = misses.get(key);
-    return all != null && latest(all).thread == currentThread();
-  }
-
-  public boolean awaitsPut(K key) {
-    return misses.containsKey(key);
+    own.rechecks--;
+    return Entry.unchanged(own.attempt().seen(), entry);
   }
 
   /**
-   * Forgets a key's misses, because it is being written or removed.
-   *
-   * @return the miss that a put by this thread answers
+   * Called for every use of a key other than a plain read, which shows that no re-check is coming.
    */
-  public @Nullable Attempt answer(K key, @Nullable Entry current) {
-    List<Miss> all = misses.remove(key);
-    if (all == null) {
-      return null;
+  public void cancelRecheck(K key) {
+    Miss<K> own = own(key);
+    if (own != null) {
+      own.rechecks = 0;
     }
-    Miss own = own(all);
-    Attempt attempt = (own != null ? own : answeredByAnother(all)).attempt;
-    return current == null || Entry.unchanged(attempt.seen(), current) ? attempt : null;
+  }
+
+  /** Takes the miss that a put or a release by this thread answers. */
+  public @Nullable Miss<K> take(K key) {
+    Miss<K> own = byThread.take(Miss.currentThread(), key);
+    return own != null ? own : byThread.take(Miss.NO_THREAD, key);
+  }
+
+  /** The miss from which to time a put whose thread has none. */
+  public @Nullable Attempt timed(K key) {
+    return timer.find(key);
+  }
+
+  /** Hears that a miss's load has ended with a put, whether or not that will be stored. */
+  public void loaded(Miss<K> miss, long now) {
+    endTurn(miss);
+    measured(now - miss.attempt().at());
+  }
+
+  public void measured(long load) {
+    elections.patience().measured(load);
+  }
+
+  /** Hears of a put, stored or not. */
+  public void put(K key, boolean answersMiss) {
+    advice.put(key, answersMiss);
+  }
+
+  /** Hears that a key was written or removed. */
+  public void written(K key) {
+    timer.stop(key);
+    elections.written(key);
+  }
+
+  /** Forgets this thread's miss, which it has answered by other means than a put. */
+  public void answeredOtherwise(K key) {
+    Miss<K> own = byThread.take(Miss.currentThread(), key);
+    if (own != null) {
+      endTurn(own);
+    }
+  }
+
+  /** Gives up a miss, with the failure of its load if it had one. */
+  public void release(Miss<K> miss, @Nullable Throwable failure) {
+    endTurn(miss);
+    Lease lease = miss.lease();
+    Entry seen = miss.attempt().seen();
+    if (lease == null || context.isClosed()) {
+      return;
+    }
+    try {
+      if (miss.isElected()) {
+        // Before the lease ends, which wakes the waiters.
+        if (failure != null && failures.size() < MAX_FAILURES) {
+          failures.put(lease.id(), new Failure(failure, context.store().now()));
+        }
+        timer.stop(miss.key);
+        advice.released();
+        elections.release(miss.key, seen, lease, failure != null);
+      } else if (failure == null) {
+        elections.prolong(miss.key, seen, lease);
+      }
+    } catch (CacheException e) {
+      // This runs in a finally block, where it would hide the caller's own result or failure.
+      context.warn("a lease could not be given up, and is left to run out", e);
+    }
+  }
+
+  /** The failure that a waiter shares, if the caller that it waited for reported one. */
+  public @Nullable CacheLoaderException failureOf(Lease awaited, @Nullable Lease present) {
+    Failure failure = failures.get(awaited.id());
+    if (failure != null) {
+      return new CacheLoaderException(
+          context.about("the load failed: " + failure.cause()), failure.cause());
+    }
+    return awaited.holder() == Lease.Holder.CALLER && Elections.reportsFailure(awaited, present)
+        ? new CacheLoaderException(
+            context.about("the load failed on another node, whose caller got the cause"))
+        : null;
   }
 
   public void sweep(long now) {
-    misses.values().removeIf(all -> latest(all).forgetAt() <= now);
+    timer.sweep(now);
+    byThread.removeIf(miss -> miss.forgetAt() <= now);
+    failures.values().removeIf(failure -> now - failure.at() >= FAILURE_MEMORY);
+    advice.tick();
   }
 
-  public void clear() {
-    misses.clear();
+  /** Threads keep their misses, whose puts the clearing has overtaken. */
+  public void cleared() {
+    timer.clear();
+    elections.cleared();
   }
 
-  private void shed() {
-    if (misses.size() > MAX_KEYS && shedding.tryLock()) {
-      try {
-        List<Map.Entry<K, List<Miss>>> all = new ArrayList<>(misses.entrySet());
-        all.sort((a, b) -> Long.compare(missedAt(a.getValue()), missedAt(b.getValue())));
-        all.subList(0, all.size() / 2).forEach(old -> misses.remove(old.getKey(), old.getValue()));
-      } finally {
-        shedding.unlock();
-      }
+  public void close() {
+    timer.clear();
+    byThread.removeIf(miss -> true);
+    failures.clear();
+  }
+
+  /** The earlier of two misses is kept while its lease runs, since its put may be the older. */
+  private void rememberForAnyThread(Miss<K> miss) {
+    Miss<K> earlier = byThread.find(Miss.NO_THREAD, miss.key);
+    Lease lease = earlier == null ? null : earlier.lease();
+    if (lease == null || !lease.isRunning(miss.attempt().at())) {
+      byThread.add(Miss.NO_THREAD, miss);
     }
   }
 
-  private static List<Miss> append(List<Miss> earlier, Miss miss) {
-    List<Miss> all = new ArrayList<>(earlier);
-    all.removeIf(old -> old.thread == miss.thread);
-    all.add(miss);
-    return List.copyOf(all.subList(Math.max(0, all.size() - MAX_THREADS_PER_KEY), all.size()));
+  private Attempt attempt(@Nullable Entry seen, long now) {
+    return new Attempt(seen, now, context.marks().position());
   }
 
-  private static @Nullable Miss own(@Nullable List<Miss> all) {
-    for (int i = 0; all != null && i < all.size(); i++) {
-      if (all.get(i).thread == currentThread()) {
-        return all.get(i);
-      }
+  private static void endTurn(Miss<?> miss) {
+    if (miss.turn != null) {
+      miss.turn.end();
     }
-    return null;
-  }
-
-  /**
-   * A put from a thread that never missed may answer the latest miss, or a slow one before it. To
-   * time it from the latest would keep leases too short for good, so we err by one lease the other
-   * way, which the next refresh corrects.
-   */
-  private static Miss answeredByAnother(List<Miss> all) {
-    Miss latest = latest(all);
-    Miss before = all.get(Math.max(0, all.size() - 2));
-    return Entry.unchanged(before.attempt.seen(), latest.attempt.seen()) ? before : latest;
-  }
-
-  private static Miss latest(List<Miss> all) {
-    return all.get(all.size() - 1);
-  }
-
-  private static long missedAt(List<Miss> all) {
-    return latest(all).attempt.at();
-  }
-
-  /** An id, because holding the thread would keep a finished one alive. */
-  private static long currentThread() {
-    return Thread.currentThread().getId();
   }
 }

@@ -32,13 +32,18 @@ final class RefreshPolicy {
    */
   static long leaseLength(Entry entry, long now, int failures) {
     Lifetime lifetime = entry.lifetime();
-    long servable = (failures > 0 ? entry.keptUntil() : entry.staleUntil()) - now;
+    long servable = servableFor(entry, now, failures);
     long half = servable > 0 ? Math.min(servable / 2, USUAL_LEASE) : FIRST_BACKOFF;
     // With no early window, refreshes happen while stale. An unbounded span must not set the floor.
     long window =
         lifetime.window() > 0 ? lifetime.window() : Math.min(lifetime.stale(), lifetime.length());
     long floor = Math.max(window / LEASES_PER_WINDOW, Nanos.times(entry.loadNanos(), LOAD_MARGIN));
     return Math.max(half, floor);
+  }
+
+  /** How much longer a value can be served. The reserve counts only once a load has failed. */
+  static long servableFor(Entry entry, long now, int failures) {
+    return (failures > 0 ? entry.keptUntil() : entry.staleUntil()) - now;
   }
 
   /** The pause after {@code failures} failed attempts in a row. */

@@ -86,6 +86,23 @@ public class Entry {
     return value != null && now < expiresAt();
   }
 
+  /** The entry as its store handed it out, before its tags were judged. */
+  public Entry stored() {
+    return this;
+  }
+
+  /** This entry as it is after expiring at an instant, with its stale spans counted from then. */
+  public final Entry expiredAt(long instant) {
+    if (instant >= expiresAt()) {
+      return withTimes(start(), lifetime, loadNanos());
+    }
+    long length = lifetime.length() == Nanos.FOREVER ? 1 : lifetime.length();
+    return withTimes(
+        instant - length,
+        new Lifetime(length, 0, lifetime.stale(), lifetime.reserve(), lifetime.scale(), false),
+        loadNanos());
+  }
+
   /** Whether both entries come from the same write. */
   public boolean isSameWrite(Entry other) {
     return this == other;
@@ -93,7 +110,9 @@ public class Entry {
 
   /** Whether two reads of a key saw the same write, or both saw nothing. */
   public static boolean unchanged(@Nullable Entry first, @Nullable Entry second) {
-    return first == null ? second == null : second != null && first.isSameWrite(second);
+    return first == null
+        ? second == null
+        : second != null && first.stored().isSameWrite(second.stored());
   }
 
   private static final class Tagged extends Entry {

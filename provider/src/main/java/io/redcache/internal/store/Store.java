@@ -51,6 +51,16 @@ public interface Store<K, V> {
     return this;
   }
 
+  /** Whether other nodes use the entries too, so that reading one costs a round trip. */
+  default boolean isShared() {
+    return tagLog() != null;
+  }
+
+  /** Whether a read and a {@link #write} cost more than the same change under the key's lock. */
+  default boolean prefersLocks() {
+    return false;
+  }
+
   /** Null if no other node shares the entries. */
   default @Nullable TagLog tagLog() {
     return null;
@@ -118,11 +128,21 @@ public interface Store<K, V> {
     return new KeyState(entry, granted ? request.lease() : lease(key, entry));
   }
 
-  /** If this throws, the caller gives up whichever leases were granted. */
+  /** If this throws, the store must let whichever leases it granted run out. */
   default Map<K, KeyState> electAll(Map<K, LeaseRequest> requests) {
     Map<K, KeyState> states = new HashMap<>();
-    requests.forEach((key, request) -> states.put(key, elect(key, request)));
-    return states;
+    try {
+      requests.forEach((key, request) -> states.put(key, elect(key, request)));
+      return states;
+    } catch (RuntimeException | Error e) {
+      requests.forEach(
+          (key, request) -> {
+            if (states.containsKey(key)) {
+              replaceLease(key, request.seen(), request.lease(), null);
+            }
+          });
+      throw e;
+    }
   }
 
   /** The key's lease, running or not, unless a write or removal has ended it. */

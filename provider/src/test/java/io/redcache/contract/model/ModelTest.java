@@ -104,8 +104,9 @@ class ModelTest extends CacheFixture {
 
   private void check(RefreshMode mode, Scenario scenario) {
     int maxStale = mode == OFF ? 0 : scenario.maxStale();
+    // The model's window is fixed, as the cache's is once a threshold is set.
     open(
-        config(mode)
+        (mode == RED ? config(mode).setDropThreshold(0.75) : config(mode))
             .setExpiryPolicyFactory(policy(scenario.restart()))
             .setMaxStale(ofSeconds(maxStale))
             .setLeaseTimeout(ofSeconds(KeyModel.LEASE)));

@@ -13,10 +13,8 @@ import io.redcache.testing.ContractFixture;
 import io.redcache.testing.Gate;
 import io.redcache.testing.ManualExecutor;
 import io.redcache.testing.Read;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import javax.cache.integration.CacheLoaderException;
 import javax.cache.integration.CompletionListenerFuture;
 import org.junit.jupiter.api.Test;
 
@@ -64,29 +62,21 @@ class LoadAllRaceTest extends ContractFixture {
   }
 
   @Test
-  void aKeyIsLoadedEvenIfTheLoadThatItSharedNeverRan() {
+  void aKeyIsLoadedEvenIfTheLoadThatItSharedWasGivenUp() {
     var executor = new ManualExecutor();
-    Gate claimed = new Gate();
-    open(
-        config(RED)
-            .setRefreshExecutor(executor)
-            .setRandomSource(
-                () -> {
-                  claimed.pass();
-                  throw new IllegalStateException("a broken draw");
-                }));
-    cache.put("due", OLD);
-    clock.advance(80);
-    // The bulk read claims the first key, and then fails on the second.
-    Set<String> keys = new LinkedHashSet<>(List.of(KEY, "due"));
-    Call<Map<String, String>> failing = Call.start(() -> cache.getAll(keys, source::loadAll));
-    claimed.awaitArrival();
+    open(config(RED).setRefreshExecutor(executor), Read.LOADER);
+    source.answersWith(
+        key -> {
+          throw new IllegalStateException(new InterruptedException());
+        });
+    Call<String> failing = startHeldRead();
+    source.answers(NEW);
 
     cache.loadAll(Set.of(KEY), false, done);
     Call.run(executor::runAll).awaitBlocked();
-    claimed.open();
+    source.release();
 
-    assertThatThrownBy(failing::result).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(failing::result).isInstanceOf(CacheLoaderException.class);
     Call.resultOf(done);
     assertThat(stored()).isEqualTo(NEW);
   }

@@ -5,10 +5,11 @@ import static io.redcache.testing.Await.eventually;
 import static io.redcache.testing.Call.elsewhere;
 import static io.redcache.testing.Values.KEY;
 import static io.redcache.testing.Values.NEW;
-import static io.redcache.testing.Values.OLD;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redcache.internal.context.LoadObserver;
+import io.redcache.internal.jcache.FrameworkCache;
 import io.redcache.testing.Call;
 import io.redcache.testing.ContractFixture;
 import io.redcache.testing.Gate;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.cache.integration.CompletionListenerFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -150,20 +152,19 @@ class ReadDuringLoadTest extends ContractFixture {
   void aLoaderOnTheExecutorStopsWaitingForALoadOnceThatIsQueuedBehindIt() {
     var executor = new ManualExecutor();
     Gate claimed = new Gate();
-    open(
-        config(RED)
-            .setRefreshExecutor(executor)
-            .setHardTimeout(ofHours(1))
-            .setRandomSource(
-                () -> {
-                  claimed.pass();
-                  return 0.99;
-                }),
-        Read.READ_THROUGH);
-    cache.put(LAST, OLD);
-    clock.advance(80);
+    open(config(RED).setRefreshExecutor(executor).setHardTimeout(ofHours(1)), Read.READ_THROUGH);
     source.answersWith(key -> key.equals(KEY) ? cache.get(OTHER) : NEW);
-    // The bulk read claims the first key, and is held at the second before it queues the load.
+    // The bulk read wins its keys, and is held before it queues their load.
+    AtomicBoolean first = new AtomicBoolean(true);
+    cache
+        .unwrap(FrameworkCache.class)
+        .observe(
+            activity -> {
+              if (first.getAndSet(false)) {
+                claimed.pass();
+              }
+              return LoadObserver.Span.NONE;
+            });
     Call<Map<String, String>> bulk = Call.start(() -> loadTogether(OTHER, LAST));
     claimed.awaitArrival();
     var outer = cache.getAsync(KEY);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lifetime;
+import io.redcache.internal.store.TagLog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +27,9 @@ class AdaptiveWindowTest {
   })
   void theScaleFollowsHowTheRefreshEnded(
       String reason, long missedAt, long now, long load, long scale) {
-    assertThat(AdaptiveWindow.scale(OLD, new Attempt(OLD, missedAt), load, LENGTH, now))
+    assertThat(
+            AdaptiveWindow.scale(
+                OLD, new Attempt(OLD, missedAt, new TagLog.Position(0, 0)), load, LENGTH, now))
         .as(reason)
         .isEqualTo(scale);
   }
@@ -52,7 +55,7 @@ class AdaptiveWindowTest {
   void aRefreshIsNeverLateIfThereWasNoWindowToBeEarlyIn() {
     Entry exact = new Entry("value", 0, Lifetime.exactly(LENGTH), 0);
 
-    assertThat(new Attempt(exact, LENGTH).isLate(2 * LENGTH)).isFalse();
-    assertThat(new Attempt(null, LENGTH).isLate(2 * LENGTH)).isFalse();
+    assertThat(new Attempt(exact, LENGTH, new TagLog.Position(0, 0)).isLate(2 * LENGTH)).isFalse();
+    assertThat(new Attempt(null, LENGTH, new TagLog.Position(0, 0)).isLate(2 * LENGTH)).isFalse();
   }
 }

@@ -1,5 +1,6 @@
 package io.redcache.internal.load;
 
+import io.redcache.EntrySettings;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -13,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * Any kind of loader, in one shape.
  *
  * @param blocks whether the call returns only once it has the values
+ * @param settings chooses the call's own settings for a value, or for its absence
  */
-public record Source<K, V>(
+public record Loader<K, V>(
     Function<Set<K>, CompletionStage<? extends @Nullable Map<? extends K, ? extends V>>> call,
-    boolean blocks) {
+    boolean blocks,
+    @Nullable Function<? super @Nullable V, EntrySettings> settings) {
 
   /** For batches of one key. */
-  public static <K, V> Source<K, V> single(Function<? super K, ? extends @Nullable V> loader) {
+  public static <K, V> Loader<K, V> single(Function<? super K, ? extends @Nullable V> loader) {
     return bulk(
         keys -> {
           K key = keys.iterator().next();
@@ -27,15 +30,15 @@ public record Source<K, V>(
         });
   }
 
-  public static <K, V> Source<K, V> bulk(
+  public static <K, V> Loader<K, V> bulk(
       Function<? super Set<K>, ? extends @Nullable Map<? extends K, ? extends V>> loader) {
-    return new Source<>(keys -> CompletableFuture.completedFuture(loader.apply(keys)), true);
+    return new Loader<>(keys -> CompletableFuture.completedFuture(loader.apply(keys)), true, null);
   }
 
   /** For batches of one key. */
-  public static <K, V> Source<K, V> async(
+  public static <K, V> Loader<K, V> async(
       Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader) {
-    return new Source<>(
+    return new Loader<>(
         keys -> {
           K key = keys.iterator().next();
           return Objects.requireNonNull(
@@ -43,6 +46,11 @@ public record Source<K, V>(
                   "the loader returned no future; for no value, return completedFuture(null)")
               .thenApply(value -> Collections.<K, V>singletonMap(key, value));
         },
-        false);
+        false,
+        null);
+  }
+
+  public Loader<K, V> with(Function<? super @Nullable V, EntrySettings> own) {
+    return new Loader<>(call, blocks, own);
   }
 }

@@ -1,0 +1,98 @@
+package io.redcache.internal.pipeline;
+
+import io.redcache.internal.context.CacheContext;
+import io.redcache.internal.pipeline.Edit.Action;
+import io.redcache.internal.refresh.Misses;
+import io.redcache.internal.store.Condition;
+import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.Slot;
+import io.redcache.internal.store.Store;
+import io.redcache.internal.store.Write;
+import io.redcache.internal.store.Written;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Stores the results of loads, each unless a write or removal has ended its lease. */
+public final class Publisher<K, V> {
+  private final CacheContext<K, V> context;
+  private final Store<K, V> store;
+  private final Pipeline<K, V> pipeline;
+  private final Misses<K> misses;
+
+  public Publisher(CacheContext<K, V> context, Pipeline<K, V> pipeline, Misses<K> misses) {
+    this.context = context;
+    this.pipeline = pipeline;
+    this.misses = misses;
+    store = context.store();
+  }
+
+  /** Publishes in one step of the store whatever needs no lock. The rest is left undone. */
+  public void publishAtOnce(List<Loaded<K, V>> batch) {
+    if (batch.isEmpty() || !pipeline.loadsWithoutLock()) {
+      return;
+    }
+    if (batch.size() == 1) {
+      Loaded<K, V> only = batch.get(0);
+      Edit<K, V> edit = describe(only, only.attempt.seen());
+      Write write = pipeline.propose(edit, condition(only));
+      settle(only, edit, write == null ? null : store.write(only.key, write));
+      return;
+    }
+    List<Edit<K, V>> edits = new ArrayList<>();
+    Map<K, Write> writes = new LinkedHashMap<>();
+    for (Loaded<K, V> loaded : batch) {
+      Edit<K, V> edit = describe(loaded, loaded.attempt.seen());
+      edits.add(edit);
+      writes.computeIfAbsent(loaded.key, unused -> pipeline.propose(edit, condition(loaded)));
+    }
+    Map<K, Written> results = store.writeAll(writes);
+    for (int i = 0; i < batch.size(); i++) {
+      settle(batch.get(i), edits.get(i), results.get(batch.get(i).key));
+    }
+  }
+
+  /** Publishes under the key's lock. It is left undone if that is taken and we must not wait. */
+  public void publishLocked(Loaded<K, V> loaded, boolean wait) {
+    try (Slot slot = wait ? store.lock(loaded.key) : store.tryLock(loaded.key)) {
+      if (slot == null) {
+        return;
+      }
+      Entry entry = slot.entry();
+      if (condition(loaded).isMetBy(store.lease(loaded.key, entry))) {
+        Edit<K, V> edit = describe(loaded, entry);
+        pipeline.commit(slot, edit);
+        published(loaded, edit);
+      }
+      loaded.done = true;
+    }
+  }
+
+  private Edit<K, V> describe(Loaded<K, V> loaded, @Nullable Entry entry) {
+    Edit<K, V> edit = pipeline.begin(loaded.key, entry);
+    edit.store(Action.LOAD, loaded.value, loaded.packed);
+    edit.settings = loaded.settings;
+    edit.attempt = loaded.attempt;
+    edit.renews = loaded.lease.renews();
+    return edit;
+  }
+
+  private void settle(Loaded<K, V> loaded, Edit<K, V> edit, @Nullable Written written) {
+    loaded.done = written != null && written.status() != Written.Status.LOCKED;
+    if (written != null && written.wasMade()) {
+      pipeline.made(edit, written);
+      published(loaded, edit);
+    }
+  }
+
+  private void published(Loaded<K, V> loaded, Edit<K, V> edit) {
+    misses.measured(edit.now - loaded.attempt.at());
+    loaded.outdated = edit.result != null && context.marks().reach(edit.result);
+  }
+
+  private static Condition.Leased condition(Loaded<?, ?> loaded) {
+    return new Condition.Leased(loaded.lease, loaded.attempt.seen());
+  }
+}
