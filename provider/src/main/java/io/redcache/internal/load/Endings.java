@@ -54,7 +54,7 @@ final class Endings<K, V> {
 
   /** Ends loads that were elected and will not be run. */
   void abandon(List<Load<K>> unstarted) {
-    giveUp(unstarted.stream().filter(Load::end).toList(), false, LoadResult.READ_AGAIN);
+    giveUp(unstarted.stream().filter(Load::end).toList(), false, new LoadResult.ReadAgain());
   }
 
   /** The loader answered or threw. */
@@ -107,7 +107,7 @@ final class Endings<K, V> {
       Phase phase = load.phaseAtElection();
       boolean canWait = !load.renews && (phase == Phase.WINDOW || phase == Phase.STALE);
       statistics.add(Counter.DEFERRED_REFRESHES, canWait ? 1 : 0);
-      giveUp(List.of(load), phase == Phase.RESERVE, canWait ? LoadResult.READ_AGAIN : refused);
+      giveUp(List.of(load), phase == Phase.RESERVE, canWait ? new LoadResult.ReadAgain() : refused);
     }
     batch.done.complete(null);
   }

@@ -84,7 +84,7 @@ final class InFlight<K> {
             new CacheLoaderException(
                 context.about("the load failed on another node, whose caller got the cause")));
       }
-      return LoadResult.READ_AGAIN;
+      return new LoadResult.ReadAgain();
     } catch (Throwable e) {
       return new LoadResult.Failed(
           new CacheLoaderException(context.about("lost track of another node's load: " + e), e));

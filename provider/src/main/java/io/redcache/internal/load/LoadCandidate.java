@@ -97,7 +97,7 @@ public final class LoadCandidate<K> implements Candidate<K> {
     request = null;
     load = null;
     if (listed != null && listed.end()) {
-      inFlight.finish(listed, LoadResult.READ_AGAIN);
+      inFlight.finish(listed, new LoadResult.ReadAgain());
     }
   }
 
@@ -126,7 +126,7 @@ public final class LoadCandidate<K> implements Candidate<K> {
 
   LoadResult ownPartOf(LoadResult result) {
     if (result instanceof LoadResult.LeaderOnly only) {
-      return leads ? only.result() : LoadResult.READ_AGAIN;
+      return leads ? only.result() : new LoadResult.ReadAgain();
     }
     return result;
   }

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How a load ended, for those who waited for it. */
 public sealed interface LoadResult {
-  LoadResult READ_AGAIN = new ReadAgain();
 
   /** The loader answered, with this packed value or with none. */
   record Found(@Nullable Object packed) implements LoadResult {}

@@ -118,7 +118,7 @@ public final class Reloads<K, V> {
       LoadResult how =
           candidate.hasLoad()
               ? loads.await(candidate, Nanos.FOREVER, loader)
-              : LoadResult.READ_AGAIN;
+              : new LoadResult.ReadAgain();
       if (how instanceof LoadResult.Failed failed) {
         throw failed.failure();
       } else if (how instanceof LoadResult.ReadAgain) {
