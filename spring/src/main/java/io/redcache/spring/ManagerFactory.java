@@ -13,6 +13,7 @@ import java.util.Properties;
 import javax.cache.CacheException;
 import javax.cache.CacheManager;
 import javax.cache.spi.CachingProvider;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.Environment;
@@ -61,6 +62,7 @@ final class ManagerFactory {
   }
 
   CacheManager open() {
+    refuseMisplacedTransactionKey();
     StoreKind store = chooseStore();
     switch (store) {
       // As with Boot's other in-process caches, a cached method's result need not be serializable.
@@ -73,6 +75,16 @@ final class ManagerFactory {
     }
     CachingProvider provider = store.newProvider(classLoader);
     return provider.getCacheManager(hasOwnUri(context) ? uri : null, classLoader, properties);
+  }
+
+  /** Spring's manager reads this key from the environment, and would miss it anywhere else. */
+  private void refuseMisplacedTransactionKey() {
+    String key = StarterKeys.TRANSACTION_AWARE.name();
+    if (StarterKeys.TRANSACTION_AWARE.get(everySource)
+        && !Binder.get(context.getEnvironment()).bind(key, Boolean.class).isBound()) {
+      throw new CacheException(
+          key + " is read only from Spring's property sources; move it to application.yml");
+    }
   }
 
   private StoreKind chooseStore() {

@@ -11,6 +11,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import javax.cache.CacheManager;
+import org.hibernate.cache.internal.DefaultCacheKeysFactory;
+import org.hibernate.cache.internal.SimpleCacheKeysFactory;
+import org.hibernate.cache.jcache.internal.JCacheRegionFactory;
 import org.junit.jupiter.api.AfterEach;
 
 /** Hibernate on a local manager, with a lifetime of 100 s on an injected clock. */
@@ -18,6 +21,12 @@ abstract class HibernateFixture {
   static final String RESULTS = "default-query-results-region";
   static final String TIMESTAMPS = "default-update-timestamps-region";
   static final Class<Item.ReadWrite> READ_WRITE = Item.ReadWrite.class;
+
+  /** Hibernate 7.4 ignores {@code hibernate.cache.keys_factory}, so a region factory is told. */
+  enum Keys {
+    WRAPPED,
+    SIMPLE
+  }
 
   private final AtomicLong nanos = new AtomicLong();
   CacheManager manager;
@@ -31,11 +40,11 @@ abstract class HibernateFixture {
   }
 
   void start(String... settings) {
-    startWithKeys("default", settings);
+    startWithKeys(Keys.WRAPPED, settings);
   }
 
   /** Creates the regions only to give them the clock and a draw that always misses. */
-  void startWithKeys(String keysFactory, String... settings) {
+  void startWithKeys(Keys keys, String... settings) {
     Properties properties = new Properties();
     properties.setProperty("redcache.defaults.ttl", "100s");
     for (String setting : settings) {
@@ -58,8 +67,11 @@ abstract class HibernateFixture {
             Map.of(
                 "hibernate.javax.cache.cache_manager",
                 manager,
-                "hibernate.cache.keys_factory",
-                keysFactory));
+                "hibernate.cache.region.factory_class",
+                new JCacheRegionFactory(
+                    keys == Keys.SIMPLE
+                        ? new SimpleCacheKeysFactory()
+                        : new DefaultCacheKeysFactory())));
   }
 
   void advance(int seconds) {

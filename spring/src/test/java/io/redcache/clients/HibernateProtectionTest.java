@@ -9,7 +9,7 @@ import org.hibernate.Session;
 import org.hibernate.cache.spi.access.SoftLock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Full protection must not wait inside Hibernate's lock, or drop one of its puts. Hibernate's
@@ -19,13 +19,15 @@ class HibernateProtectionTest extends HibernateFixture {
   private static final String[] FULL = {"defaults.protection=full", "defaults.statistics=true"};
 
   @ParameterizedTest
-  @ValueSource(strings = {"default", "simple"})
-  void noReaderWaitsWhileItHoldsTheRegionsLock(String keys) {
+  @EnumSource
+  void noReaderWaitsWhileItHoldsTheRegionsLock(Keys keys) {
     startWithKeys(keys, FULL);
 
     database.read(READ_WRITE, () -> byOtherThreads(2, () -> database.read(READ_WRITE)));
     database.readByNaturalId(() -> byOtherThreads(2, database::readByNaturalId));
 
+    assertThat(manager.getCache(READ_WRITE.getName()).containsKey(1L))
+        .isEqualTo(keys == Keys.SIMPLE);
     for (String region : List.of(READ_WRITE.getName(), Account.ROWS, Account.IDS)) {
       assertThat(statistics(region).getColdKeyWaits()).as(region).isZero();
       assertThat(manager.getCache(region)).as(region).hasSize(1);
@@ -33,8 +35,8 @@ class HibernateProtectionTest extends HibernateFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"default", "simple"})
-  void aSoftLockIsStoredByAThreadWhoseMissWasOvertaken(String keys) {
+  @EnumSource
+  void aSoftLockIsStoredByAThreadWhoseMissWasOvertaken(Keys keys) {
     startWithKeys(keys, FULL);
     database.read(READ_WRITE, () -> byOtherThreads(1, () -> database.update(READ_WRITE, "newer")));
 
@@ -53,8 +55,8 @@ class HibernateProtectionTest extends HibernateFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"default", "simple"})
-  void aSoftLockIsStoredAfterAnEvictionOvertookTheMiss(String keys) {
+  @EnumSource
+  void aSoftLockIsStoredAfterAnEvictionOvertookTheMiss(Keys keys) {
     startWithKeys(keys, FULL);
 
     database.read(
@@ -68,8 +70,8 @@ class HibernateProtectionTest extends HibernateFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"default", "simple"})
-  void aHotEntityIsStillSelectedOncePerRefresh(String keys) {
+  @EnumSource
+  void aHotEntityIsStillSelectedOncePerRefresh(Keys keys) {
     startWithKeys(keys, FULL);
     Database.ENTITIES.forEach(database::read);
     database.takeSelects();

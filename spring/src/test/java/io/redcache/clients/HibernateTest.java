@@ -41,6 +41,23 @@ class HibernateTest extends HibernateFixture {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"red, 90", "busy-lock, 110", "adaptive, 99"})
+  void aHotNaturalIdIsSelectedOncePerRefresh(String mode, int age) {
+    start("defaults.mode=" + mode, "caches." + Account.ROWS + ".ttl=1d");
+    database.readByNaturalId();
+    database.takeSelects();
+    for (int refresh = 0; refresh < 3; refresh++) {
+      advance(age);
+
+      database.readByNaturalId(() -> byOtherThreads(8, database::readByNaturalId));
+      assertThat(database.takeSelects()).as("the refresh").isOne();
+
+      database.readByNaturalId();
+      assertThat(database.takeSelects()).as("a read after it").isZero();
+    }
+  }
+
   @Test
   void withoutProtectionEveryReaderSelects() {
     start("defaults.mode=off");

@@ -109,6 +109,25 @@ class AutoConfigurationTest {
   }
 
   @Test
+  void itNeedsNoneOfItsOptionalLibraries() {
+    for (String library :
+        List.of(".actuate.", ".health.", "io.micrometer.core.", ".redis.", ".orm.")) {
+      try (var context = Applications.without(library).run()) {
+        assertThat(context.getBean(CacheManager.class).getCache("a").get(1, () -> "one"))
+            .isEqualTo("one");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"redcache", "defaults"})
+  void actuatorsUsualSwitchesRemoveTheHealthIndicator(String which) {
+    try (var context = start("--management.health." + which + ".enabled=false")) {
+      assertThat(context.containsBean("redcacheHealthIndicator")).isFalse();
+    }
+  }
+
+  @Test
   void cacheNamesMayRepeatADeclaredCache() {
     try (var context = start("--spring.cache.cache-names=a,b", "--redcache.caches.a.ttl=1m")) {
       assertThat(context.getBean(CacheManager.class).getCacheNames()).containsOnly("a", "b");

@@ -248,6 +248,16 @@ class EnvironmentSettingsTest {
   }
 
   @Test
+  void aKeyThatOnlySpringReadsIsRefusedInASettingsFile() throws IOException {
+    Path file =
+        Files.writeString(folder.resolve("caches.properties"), "redcache.transaction-aware=true");
+
+    assertThatException()
+        .isThrownBy(() -> start("--spring.cache.jcache.config=" + file.toUri()))
+        .withMessageContaining("move it to application.yml");
+  }
+
+  @Test
   void aSettingsFileIsFoundInsideAFatJar() throws IOException {
     ByteArrayOutputStream inner = new ByteArrayOutputStream();
     zip(inner, "caches.properties", "redcache.defaults.ttl=9s".getBytes(StandardCharsets.UTF_8));

@@ -23,6 +23,8 @@ import javax.cache.Cache;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.annotations.CacheConcurrencyStrategy;
+import org.hibernate.cache.jcache.internal.JCacheRegionFactory;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -296,6 +298,28 @@ class WholeApplicationTest {
 
     assertThat(Applications.ask(context, "healthEndpointGroups", sum.formatted(status.getName())))
         .isEqualTo("UP");
+  }
+
+  @Test
+  void hibernateStillGetsAManagerWhenSpringsCachingIsOff() {
+    javax.cache.CacheManager manager;
+    try (var off =
+        Applications.application(Shop.class)
+            .run(
+                "--spring.config.name=hibernate",
+                "--spring.cache.type=none",
+                "--management.health.redis.enabled=false")) {
+      var sessions =
+          off.getBean(EntityManagerFactory.class).unwrap(SessionFactoryImplementor.class);
+      manager = ((JCacheRegionFactory) sessions.getCache().getRegionFactory()).getCacheManager();
+
+      sessions.inTransaction(session -> session.persist(new Country()));
+
+      assertThat(off.getBeansOfType(SpringCacheManager.class)).isEmpty();
+      assertThat(manager.getCache("countries")).hasSize(1);
+      assertThat(RedCache.of(manager.getCache("countries")).inspect().hasLifetime()).isTrue();
+    }
+    assertThat(manager.isClosed()).isTrue();
   }
 
   @Test

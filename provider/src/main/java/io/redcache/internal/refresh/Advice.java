@@ -118,7 +118,7 @@ public final class Advice {
       RedCacheConfiguration<?, ?> full =
           new RedCacheConfiguration<>(context.configuration()).setProtection(Protection.FULL);
       boolean fullHelps = Implied.isFullyProtected(context.name(), full);
-      if (!HibernateKeys.includes(key)) {
+      if (!HibernateKeys.isCalling()) {
         warn(
             Topic.CROWDS,
             present.misses

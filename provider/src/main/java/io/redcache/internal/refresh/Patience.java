@@ -23,6 +23,7 @@ public final class Patience {
 
   private static final double DECAY = 0.9;
 
+  private final HibernateKeys hibernateKeys = new HibernateKeys();
   private volatile boolean full;
   private final boolean waitChosen;
   private final long chosenWait;
@@ -40,7 +41,7 @@ public final class Patience {
 
   /** Whether full protection covers a key. */
   public boolean protects(Object key) {
-    return full && !HibernateKeys.includes(key);
+    return full && !hibernateKeys.includes(key);
   }
 
   /** Whether a plain miss of a key with no value stands for election. */
