@@ -159,7 +159,7 @@ final class Eviction {
   }
 
   private void add(Node node) {
-    double capacity = count() == 0 ? limit : (double) limit * count() / weight();
+    double capacity = count() == weight() ? limit : (double) limit * count() / weight();
     long epochLength = Math.max(1, (long) (capacity / EPOCHS_PER_FILL));
     if (++addedInEpoch >= epochLength) {
       addedInEpoch = 0;

@@ -24,12 +24,15 @@ final class Overflow {
 
   void add(Node node) {
     nodes.add(node);
-    index.put(node.key, node);
+    if (node.state != Node.RETIRED) {
+      index.put(node.key, node);
+    }
   }
 
-  void remove(Node node) {
+  /** Says whether the node was here. */
+  boolean remove(Node node) {
     if (!nodes.remove(node)) {
-      return;
+      return false;
     }
     index.remove(node.key, node);
     if (index.size() > 2 * nodes.size()) {
@@ -41,6 +44,7 @@ final class Overflow {
       }
       index = rebuilt;
     }
+    return true;
   }
 
   Set<Node> nodes() {

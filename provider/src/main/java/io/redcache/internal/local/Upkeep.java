@@ -38,7 +38,7 @@ final class Upkeep {
   /** How many nodes a sweep handles before it lets writers in. */
   private static final int SWEEP_BATCH = 256;
 
-  private final ReentrantLock lock = new ReentrantLock();
+  private final Mutex lock = new Mutex();
 
   /** Makes a sweep wait for one under way, so that it returns with the work done. */
   private final ReentrantLock sweeping = new ReentrantLock();
