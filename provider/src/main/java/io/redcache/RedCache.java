@@ -219,8 +219,8 @@ public interface RedCache<K, V> extends Cache<K, V> {
 
   /**
    * Changes settings of this cache in this JVM, until it is closed: all of them, or none. They beat
-   * every other source. The mode and the size limit apply at once, and an entry that is already
-   * stored keeps its times until it is written again.
+   * every other source. A size limit and {@code mode=off} apply at once. Otherwise an entry that is
+   * already stored keeps its times until it is written again.
    *
    * @param changes values as in a settings file, for any of {@code ttl}, {@code mode}, {@code
    *     threshold}, {@code max-stale}, {@code stale-on-error}, {@code max-size} and {@code

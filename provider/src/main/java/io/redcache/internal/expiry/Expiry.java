@@ -1,5 +1,6 @@
 package io.redcache.internal.expiry;
 
+import io.redcache.RedCacheConfiguration;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.context.Thrown;
 import io.redcache.internal.store.Entry;
@@ -39,30 +40,34 @@ public final class Expiry<K> {
           AccessedExpiryPolicy.class,
           TouchedExpiryPolicy.class);
 
-  private record Answers(long creation, long update, long access) {}
+  record Answers(long creation, long update, long access) {
+    boolean treatWritesAlike() {
+      return creation > 0 && update == creation;
+    }
+  }
 
   private final CacheContext<K, ?> context;
   private final ExpiryPolicy policy;
-  private final @Nullable Answers constant;
+  private volatile @Nullable Answers constant;
 
   public Expiry(CacheContext<K, ?> context, ExpiryPolicy policy) {
     this.context = context;
     this.policy = policy;
-    constant =
-        BUILT_IN.contains(policy.getClass()) && policy.getExpiryForCreation() != null
-            ? new Answers(
-                nanos(policy.getExpiryForCreation(), LIFETIME_IF_POLICY_FAILS),
-                // A value with no lifetime of its own must not inherit that of the one before it.
-                nanos(
-                    policy.getExpiryForUpdate(),
-                    policy.getExpiryForCreation().isEternal() ? Nanos.FOREVER : KEEP),
-                nanos(policy.getExpiryForAccess(), KEEP))
-            : null;
+    constant = answers(context.configuration(), policy);
+    var factory = context.configuration().getExpiryPolicyFactory();
+    context.onReconfigure(
+        () -> {
+          // A live lifetime replaces only JCache's own policies, and only with another of them.
+          RedCacheConfiguration<K, ?> next = context.configuration();
+          boolean same = next.getExpiryPolicyFactory().equals(factory);
+          constant = answers(next, same ? policy : next.getExpiryPolicyFactory().create());
+        });
   }
 
   /** Whether a read is known never to move a deadline. */
   public boolean ignoresReads() {
-    return constant != null && constant.access() == KEEP;
+    Answers known = constant;
+    return known != null && known.access() == KEEP;
   }
 
   /**
@@ -71,33 +76,32 @@ public final class Expiry<K> {
    * @return whether reads extend this entry, which is then never early and never stale
    */
   public boolean access(K key, Entry entry, long now) {
-    long length = constant != null ? constant.access() : ask(policy::getExpiryForAccess, KEEP);
+    Answers known = constant;
+    long length = known != null ? known.access() : ask(policy::getExpiryForAccess, KEEP);
     if (length == KEEP) {
       return false;
     }
     if (entry.isLive(now)) {
-      long moved = Nanos.plus(now, length) - entry.keptUntil();
-      if (moved < 0 || moved >= TOUCH_GRAIN) {
-        Lifetime exact = Lifetime.exactly(length);
-        Lifetime shared = exact.equals(entry.lifetime()) ? entry.lifetime() : exact;
-        context.store().touch(key, entry, entry.withTimes(now, shared, entry.loadNanos()));
-      }
+      extend(key, entry, now, length);
     }
     return true;
   }
 
   boolean alwaysExtendsOnRead() {
-    return constant != null && constant.access() != KEEP;
+    Answers known = constant;
+    return known != null && known.access() != KEEP;
   }
 
   /** Whether an update is known to give the same deadline as a creation. */
   boolean treatsWritesAlike() {
-    return constant != null && constant.creation() > 0 && constant.update() == constant.creation();
+    Answers known = constant;
+    return known != null && known.treatWritesAlike();
   }
 
   /** Whether a creation is known to be stored, and an update to leave the deadline. */
   boolean keepsDeadlines() {
-    return constant != null && constant.creation() > 0 && constant.update() == KEEP;
+    Answers known = constant;
+    return known != null && known.creation() > 0 && known.update() == KEEP;
   }
 
   boolean isConstant() {
@@ -105,8 +109,9 @@ public final class Expiry<K> {
   }
 
   long forCreation() {
-    return constant != null
-        ? constant.creation()
+    Answers known = constant;
+    return known != null
+        ? known.creation()
         : ask(
             () ->
                 Objects.requireNonNull(
@@ -115,7 +120,37 @@ public final class Expiry<K> {
   }
 
   long forUpdate() {
-    return constant != null ? constant.update() : ask(policy::getExpiryForUpdate, KEEP);
+    Answers known = constant;
+    return known != null ? known.update() : ask(policy::getExpiryForUpdate, KEEP);
+  }
+
+  /** A capped entry keeps its start, which is its last write, and grows longer instead. */
+  private void extend(K key, Entry entry, long now, long idle) {
+    long cap = entry.lifetime().cap();
+    long start = cap == Nanos.FOREVER ? now : entry.start();
+    long length = Math.min(cap, Nanos.plus(now - start, idle));
+    long moved = Nanos.plus(start, length) - entry.keptUntil();
+    if (moved < 0 || moved >= TOUCH_GRAIN) {
+      Lifetime next = Lifetime.capped(length, cap);
+      Lifetime shared = next.equals(entry.lifetime()) ? entry.lifetime() : next;
+      context.store().touch(key, entry, entry.withTimes(start, shared, entry.loadNanos()));
+    }
+  }
+
+  /** Null for a policy that must be asked each time. */
+  static @Nullable Answers answers(RedCacheConfiguration<?, ?> configuration, ExpiryPolicy policy) {
+    if (configuration.getIdleTimeout().isPresent()) {
+      // A write gives the longest that the entry may live. Spans makes that the cap of its timeout.
+      long cap = configuration.getTimeToLive().map(Nanos::of).orElse(Nanos.FOREVER);
+      return new Answers(cap, cap, Nanos.orZero(configuration.getIdleTimeout()));
+    }
+    if (!BUILT_IN.contains(policy.getClass()) || policy.getExpiryForCreation() == null) {
+      return null;
+    }
+    long creation = nanos(policy.getExpiryForCreation(), LIFETIME_IF_POLICY_FAILS);
+    // A value with no lifetime of its own must not inherit that of the one before it.
+    long update = nanos(policy.getExpiryForUpdate(), creation == Nanos.FOREVER ? creation : KEEP);
+    return new Answers(creation, update, nanos(policy.getExpiryForAccess(), KEEP));
   }
 
   private long ask(Supplier<@Nullable Duration> question, long otherwise) {

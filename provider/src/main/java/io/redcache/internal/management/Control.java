@@ -71,6 +71,7 @@ public final class Control<K, V> {
         || !configuration.getMaximumBytes().equals(before.getMaximumBytes())) {
       resize(configuration);
     }
+    context.uncheckedStore().modeChanged(configuration.getRefreshMode());
     context.reconfigure(configuration);
     settings = next;
     LOG.log(System.Logger.Level.INFO, () -> context.about("reconfigured with " + changes));
@@ -78,7 +79,7 @@ public final class Control<K, V> {
 
   private void resize(RedCacheConfiguration<K, V> configuration) {
     try {
-      context.store().resize(configuration);
+      context.uncheckedStore().resize(configuration);
     } catch (UnsupportedOperationException e) {
       String reason = String.valueOf(e.getMessage());
       throw reason.startsWith(context.about(""))

@@ -1,5 +1,6 @@
 package io.redcache.internal.read;
 
+import io.redcache.RefreshMode;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.expiry.Expiry;
 import io.redcache.internal.pipeline.Reclaimer;
@@ -48,7 +49,7 @@ public final class Serving<K, V> {
       }
       return Action.LOAD;
     }
-    if (expiry.access(key, entry, now)) {
+    if (expiry.access(key, entry, now) || (phase != Phase.FRESH && isOff())) {
       return entry.isLive(now) ? Action.SERVE : Action.LOAD;
     }
     return switch (phase) {
@@ -80,7 +81,7 @@ public final class Serving<K, V> {
     long now = context.store().now();
     if (entry == null
         || Phase.of(entry, now) == Phase.GONE
-        || (!entry.isLive(now) && expiry.access(key, entry, now))) {
+        || (!entry.isLive(now) && (expiry.access(key, entry, now) || isOff()))) {
       return null;
     }
     return serve(
@@ -96,5 +97,10 @@ public final class Serving<K, V> {
       statistics.add(Counter.STALE_ON_ERROR_SERVES, failing && now >= entry.staleUntil() ? 1 : 0);
     }
     return context.valueOf(entry);
+  }
+
+  /** An entry may have a window or a stale span from before the mode was changed. */
+  private boolean isOff() {
+    return context.configuration().getRefreshMode() == RefreshMode.OFF;
   }
 }

@@ -24,6 +24,7 @@ import javax.cache.expiry.EternalExpiryPolicy;
  */
 public final class Resolution<K, V> {
   private static final String CODE = "code";
+  private static final String DEFAULT = "default";
   private static final String LIVE = "reconfigure";
 
   /** What a cache was created from. The choices are read once, since a source may change later. */
@@ -101,6 +102,7 @@ public final class Resolution<K, V> {
               + cacheName
               + "': this contradicts its idle-timeout, which cannot change while it runs");
     }
+    next.keepOutageMode(this);
     return next;
   }
 
@@ -111,7 +113,7 @@ public final class Resolution<K, V> {
       described.put(
           key.word(),
           new CacheInspection.Setting(
-              key.valueIn(configuration).orElse("unset"), origins.getOrDefault(key, "default")));
+              key.valueIn(configuration).orElse("unset"), origins.getOrDefault(key, DEFAULT)));
     }
     BiConsumer<CacheKey, String> byCode =
         (key, value) -> described.put(key.word(), new CacheInspection.Setting(value, CODE));
@@ -123,12 +125,9 @@ public final class Resolution<K, V> {
       byCode.accept(CacheKey.STATISTICS, String.valueOf(statistics));
     }
     if (configuration.getOnOutage().isEmpty()) {
-      boolean loads = Implied.loadsInOutage(inputs.cacheName(), configuration);
+      Choice implied = impliedOutageMode(Implied.loadsInOutage(inputs.cacheName(), configuration));
       described.put(
-          CacheKey.ON_OUTAGE.word(),
-          loads
-              ? new CacheInspection.Setting("load", "protection=full")
-              : new CacheInspection.Setting("fail", "default"));
+          CacheKey.ON_OUTAGE.word(), new CacheInspection.Setting(implied.text(), implied.origin()));
     }
     configuration
         .getMaximumWeight()
@@ -143,6 +142,18 @@ public final class Resolution<K, V> {
   static boolean hasOwnExpiryPolicy(RedCacheConfiguration<?, ?> fromCode) {
     var filled = fromCode.withDefaults(new RedCacheConfiguration<>().setTimeToLive(Duration.ZERO));
     return filled.getTimeToLive().isEmpty() && filled.getIdleTimeout().isEmpty();
+  }
+
+  /** A store is built for what it does in an outage, so a new mode cannot imply anything else. */
+  private void keepOutageMode(Resolution<K, V> before) {
+    boolean loads = Implied.loadsInOutage(inputs.cacheName(), before.configuration);
+    if (loads != Implied.loadsInOutage(inputs.cacheName(), configuration)) {
+      choose(CacheKey.ON_OUTAGE, impliedOutageMode(loads));
+    }
+  }
+
+  private static Choice impliedOutageMode(boolean loads) {
+    return loads ? new Choice("load", "protection=full") : new Choice("fail", DEFAULT);
   }
 
   /** Leaves out the choices that gave way at start-up and could not take effect any later. */

@@ -5,6 +5,7 @@ import static io.redcache.testing.Values.KEY;
 import static io.redcache.testing.Values.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redcache.RedCacheConfiguration;
 import io.redcache.testing.CacheFixture;
 import io.redcache.testing.Policy;
 import javax.cache.expiry.AccessedExpiryPolicy;
@@ -49,6 +50,7 @@ class ExpiryTest extends CacheFixture {
   }
 
   private static boolean treatsWritesAlike(ExpiryPolicy policy) {
-    return new Expiry<>(null, policy).treatsWritesAlike();
+    var answers = Expiry.answers(new RedCacheConfiguration<>(), policy);
+    return answers != null && answers.treatWritesAlike();
   }
 }

@@ -84,6 +84,21 @@ class LiveChangesTest {
   }
 
   @Test
+  void aNewModeLeavesWhatHappensInAnOutageAsItWas() {
+    Settings settings = settings("defaults.protection=full caches.off.mode=off");
+
+    assertThat(
+            settings
+                .resolve("a", bare())
+                .with(Map.of("mode", "off"))
+                .with(Map.of("ttl", "1s"))
+                .describe(false))
+        .containsEntry("on-outage", new Setting("load", "protection=full"));
+    assertThat(settings.resolve("off", bare()).with(Map.of("mode", "red")).describe(false))
+        .containsEntry("on-outage", new Setting("fail", "default"));
+  }
+
+  @Test
   void aChangeNeverTakesAnIdleTimeoutAway() {
     var byDefault = settings("defaults.idle-timeout=5s").resolve("a", bare());
     var byPolicy =
