@@ -35,6 +35,7 @@
     <module>redis</module>
     <module>lincheck</module>
     <module>tck-runner</module>
+    <module>tck-runner/shared</module>
     <module>spring</module>
     <module>spring/boot3</module>
     <module>lab</module>

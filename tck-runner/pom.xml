@@ -12,7 +12,7 @@
 
   <artifactId>redcache-tck-runner</artifactId>
   <name>RedCache TCK runner</name>
-  <description>Runs the official JCache TCK against the providers.</description>
+  <description>Runs the official JCache TCK against the local provider, in each mode.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -24,18 +24,6 @@
     <dependency>
       <groupId>io.redcache</groupId>
       <artifactId>redcache-provider</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.redcache</groupId>
-      <artifactId>redcache-hazelcast</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.redcache</groupId>
-      <artifactId>redcache-hazelcast</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -82,6 +70,14 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+        <executions>
+          <!-- The shared stores have a module of their own, so that this one need not wait for theirs. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -96,14 +92,7 @@
           </excludes>
           <failIfNoTests>true</failIfNoTests>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <systemPropertyVariables>
-            <tck.subject>LOCAL</tck.subject>
-            <hazelcast.logging.type>none</hazelcast.logging.type>
-            <org.jsr107.tck.support.server.address>127.0.0.1</org.jsr107.tck.support.server.address>
-            <javax.cache.CacheManager>io.redcache.internal.jcache.Manager</javax.cache.CacheManager>
-            <javax.cache.Cache>io.redcache.RedCache</javax.cache.Cache>
-            <javax.cache.Cache.Entry>io.redcache.internal.context.KeyAndValue</javax.cache.Cache.Entry>
-          </systemPropertyVariables>
+          <systemPropertiesFile>${maven.multiModuleProjectDirectory}/tck-runner/tck.properties</systemPropertiesFile>
         </configuration>
         <executions>
           <execution>
@@ -167,30 +156,6 @@
               <reportNameSuffix>off</reportNameSuffix>
               <systemPropertyVariables>
                 <redcache.defaults.mode>off</redcache.defaults.mode>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>member</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>member</reportNameSuffix>
-              <systemPropertyVariables>
-                <tck.subject>MEMBER</tck.subject>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>client</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>client</reportNameSuffix>
-              <systemPropertyVariables>
-                <tck.subject>CLIENT</tck.subject>
               </systemPropertyVariables>
             </configuration>
           </execution>

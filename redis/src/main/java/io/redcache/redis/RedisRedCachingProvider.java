@@ -1,7 +1,7 @@
 package io.redcache.redis;
 
 import io.redcache.internal.jcache.Managers;
-import io.redcache.redis.internal.server.RedisServer;
+import io.redcache.redis.internal.server.RedisStores;
 import java.net.URI;
 import java.util.Properties;
 import javax.cache.CacheException;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class RedisRedCachingProvider implements CachingProvider {
   private static final URI DEFAULT_URI = URI.create("redcache-redis");
 
-  private final Managers managers = new Managers(this, RedisServer::stores);
+  private final Managers managers = new Managers(this, RedisStores::new);
 
   /** Creates a provider. Nothing connects until its first manager opens. */
   public RedisRedCachingProvider() {}

@@ -2,11 +2,19 @@ package io.redcache.redis;
 
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
+import io.redcache.testing.Listener;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Properties;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.cache.Cache;
 import javax.cache.CacheManager;
+import javax.cache.processor.EntryProcessor;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -14,6 +22,14 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class Nodes implements AfterEachCallback {
   static final String CACHE = "pages";
   static final String TIMEOUT = "redcache.redis.timeout";
+
+  /** Adds one to a number, which starts at zero. */
+  static final EntryProcessor<String, String, Void> INCREMENT =
+      (entry, arguments) -> {
+        entry.setValue(
+            Integer.toString(entry.exists() ? Integer.parseInt(entry.getValue()) + 1 : 1));
+        return null;
+      };
 
   final String namespace = UUID.randomUUID().toString();
   private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
@@ -67,5 +83,21 @@ final class Nodes implements AfterEachCallback {
     while (!opened.isEmpty()) {
       opened.pop().close();
     }
+  }
+
+  /** Numbered keys with one value. */
+  static Map<String, String> entries(int count, String value) {
+    return IntStream.range(0, count).boxed().collect(Collectors.toMap(n -> "key-" + n, n -> value));
+  }
+
+  /** Registers a listener, and returns what it hears, as in {@code UPDATED a=2}. */
+  static Queue<String> listenTo(Cache<String, String> cache) {
+    Queue<String> heard = new ConcurrentLinkedQueue<>();
+    cache.registerCacheEntryListener(
+        new Listener<String, String>(
+                event ->
+                    heard.add(event.getEventType() + " " + event.getKey() + "=" + event.getValue()))
+            .asynchronous());
+    return heard;
   }
 }

@@ -3,7 +3,7 @@ package io.redcache.redis;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.redcache.internal.store.StoreFactory;
-import io.redcache.redis.internal.server.RedisServer;
+import io.redcache.redis.internal.server.RedisStores;
 import io.redcache.redis.testing.Installation;
 import io.redcache.redis.testing.RedisCluster;
 import io.redcache.redis.testing.RedisProcess;
@@ -34,7 +34,7 @@ public final class RedisBackend implements Backend {
 
   @Override
   public StoreFactory newStoreFactory(StoreFactory.Context context) {
-    return RedisServer.stores(context);
+    return new RedisStores(context);
   }
 
   @Override

@@ -71,6 +71,16 @@ public final class Client implements AutoCloseable {
     quietly(() -> new Exchange(topology, request, Deadline.after(timeout)).ifFails(again));
   }
 
+  /** Fails unless every master answers, so that an outage of one does not seem to have ended. */
+  public void pingMasters() {
+    Deadline deadline = Deadline.after(timeout);
+    explaining(
+        () ->
+            topology.masters(deadline).stream()
+                .map(master -> topology.link(master, deadline).call(Request.of("PING"), deadline))
+                .toList());
+  }
+
   /** Whether the latest call was answered. */
   public boolean isReachable() {
     return reachable;

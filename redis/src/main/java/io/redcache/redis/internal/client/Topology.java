@@ -68,6 +68,10 @@ final class Topology implements AutoCloseable {
     return master;
   }
 
+  List<Address> masters(Deadline deadline) {
+    return refresh(deadline).bySlot().stream().filter(Objects::nonNull).distinct().toList();
+  }
+
   Link link(Address address, Deadline deadline) {
     return greeted(address, deadline).link();
   }

@@ -1,23 +1,19 @@
 package io.redcache.redis.internal.server;
 
 import io.redcache.internal.statistics.Statistics;
-import io.redcache.internal.store.StoreFactory;
 import io.redcache.internal.time.Background;
 import io.redcache.redis.internal.client.Client;
 import io.redcache.redis.internal.client.RedisSettings;
 import io.redcache.remote.internal.server.CacheSpec;
 import io.redcache.remote.internal.server.Server;
-import io.redcache.remote.internal.server.ServerCache;
 import io.redcache.remote.internal.server.StoreClock;
-import io.redcache.remote.internal.store.RemoteStoreFactory;
 import java.util.OptionalLong;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import javax.cache.CacheException;
 
 /** One manager's Redis. */
-public final class RedisServer implements Server {
-  private static final String KIND = "redis";
+final class RedisServer implements Server {
+  static final String KIND = "redis";
   private static final int TICKS_PER_SYNCHRONIZATION = 8;
 
   private final int database;
@@ -27,7 +23,7 @@ public final class RedisServer implements Server {
   private final Future<?> upkeep;
   private final AtomicInteger ticks = new AtomicInteger();
 
-  private RedisServer(RedisSettings settings, Background background) {
+  RedisServer(RedisSettings settings, Background background) {
     this.background = background;
     database = settings.database();
     client = new Client(settings, background);
@@ -38,19 +34,6 @@ public final class RedisServer implements Server {
       throw e;
     }
     upkeep = background.housekeep("(the Redis clock)", this::keepTime);
-  }
-
-  /** The stores of a manager. */
-  public static StoreFactory stores(StoreFactory.Context context) {
-    for (String key : context.properties().stringPropertyNames()) {
-      if (key.startsWith("redcache.cluster.")) {
-        throw new CacheException(
-            key + " is a setting of Hazelcast, and this manager uses Redis; remove it");
-      }
-    }
-    RedisSettings settings = new RedisSettings(context.properties());
-    return new RemoteStoreFactory(
-        context, KIND, () -> new RedisServer(settings, context.background()));
   }
 
   @Override
@@ -70,23 +53,23 @@ public final class RedisServer implements Server {
 
   @Override
   public void ping() {
+    client.pingMasters();
     clock.synchronize();
   }
 
   @Override
-  public ServerCache open(CacheSpec spec) {
-    if (spec.maximumSize().isPresent()) {
-      throw new UnsupportedOperationException(
-          "Cache '%s': Redis cannot limit the size of one cache; remove max-size, and give the server a maxmemory with maxmemory-policy allkeys-lru"
-              .formatted(spec.cacheName()));
-    }
-    return attach(spec);
+  public RedisCache open(CacheSpec spec) {
+    return new RedisCache(
+        spec,
+        client,
+        new Buckets(client, spec.namespace(), spec.cacheName(), database),
+        background);
   }
 
   @Override
   public void destroy(String namespace, String cacheName) {
     try (RedisCache cache =
-        attach(
+        open(
             new CacheSpec(
                 namespace,
                 cacheName,
@@ -101,14 +84,6 @@ public final class RedisServer implements Server {
   public void close() {
     upkeep.cancel(false);
     client.close();
-  }
-
-  private RedisCache attach(CacheSpec spec) {
-    return new RedisCache(
-        spec,
-        client,
-        new Buckets(client, spec.namespace(), spec.cacheName(), database),
-        background);
   }
 
   private void keepTime() {

@@ -1,27 +1,33 @@
-package io.redcache.tck;
+package io.redcache.tck.shared;
 
-import io.redcache.RedCachingProvider;
 import io.redcache.hazelcast.DistributedRedCachingProvider;
 import io.redcache.hazelcast.testing.Loopback;
+import io.redcache.redis.RedisRedCachingProvider;
+import io.redcache.redis.testing.Installation;
+import io.redcache.redis.testing.RedisProcess;
+import io.redcache.tck.WholeKit;
 import java.io.IOException;
 import java.net.URL;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import javax.cache.spi.CachingProvider;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.LauncherSessionListener;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 
 /**
  * Sets up what the system property {@code tck.subject} names. The TCK tests the default provider
- * and insists that there is only one, so the other two on the class path are hidden from it.
+ * and insists that there is only one, so the others on the class path are hidden from it.
  */
-public final class Stage implements LauncherSessionListener {
+public final class Stage implements LauncherSessionListener, PostDiscoveryFilter {
   private static final String REGISTRATION = "META-INF/services/" + CachingProvider.class.getName();
 
   private enum Subject {
-    LOCAL,
-
+    /** The Redis provider on one server, which ends with this JVM. */
+    REDIS,
     /** The distributed provider with no settings, which starts a member in this JVM. */
     MEMBER,
 
@@ -29,16 +35,34 @@ public final class Stage implements LauncherSessionListener {
     CLIENT
   }
 
+  private final Subject subject = Subject.valueOf(System.getProperty("tck.subject"));
+
+  @Override
+  public FilterResult apply(TestDescriptor test) {
+    return FilterResult.includedIf(!lacksServer());
+  }
+
   @Override
   public void launcherSessionOpened(LauncherSession session) {
-    Subject subject = Subject.valueOf(System.getProperty("tck.subject"));
     showOnly(
-        subject == Subject.LOCAL ? RedCachingProvider.class : DistributedRedCachingProvider.class);
-    if (subject == Subject.CLIENT) {
+        subject == Subject.REDIS
+            ? RedisRedCachingProvider.class
+            : DistributedRedCachingProvider.class);
+    if (lacksServer()) {
+      System.err.println(Installation.SKIPPED);
+      System.setProperty(WholeKit.SKIPPED, "true");
+    } else if (subject == Subject.REDIS) {
+      System.setProperty("redcache.redis.uri", RedisProcess.shared().uri());
+      System.setProperty("redcache.redis.timeout", "60s");
+    } else if (subject == Subject.CLIENT) {
       Loopback cluster = Loopback.of(1);
       cluster.startStock(0);
       System.getProperties().putAll(cluster.client());
     }
+  }
+
+  private boolean lacksServer() {
+    return subject == Subject.REDIS && !Installation.isExpected();
   }
 
   private static void showOnly(Class<? extends CachingProvider> provider) {
