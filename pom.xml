@@ -377,6 +377,13 @@
       </properties>
     </profile>
     <profile>
+      <id>redis-bench</id>
+      <properties>
+        <lab.phase>process-classes</lab.phase>
+        <lab.main>io.redcache.lab.redis.RedisBench</lab.main>
+      </properties>
+    </profile>
+    <profile>
       <id>cluster</id>
       <properties>
         <lab.phase>process-classes</lab.phase>

@@ -30,6 +30,15 @@
       <artifactId>redcache-hazelcast</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>4.8.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>jcache</artifactId>
       <version>${caffeine.version}</version>

@@ -104,6 +104,7 @@ class ArchitectureTest {
             "TimeSource",
             "hazelcast.Codec",
             "hazelcast.DistributedRedCachingProvider",
+            "redis.RedisRedCachingProvider",
             "spring.RedCacheAutoConfiguration");
   }
 

@@ -196,7 +196,7 @@ class FaultsTest {
 
   @Test
   void aLivingHolderKeepsItsLockPastItsTimeToLive() {
-    RedCache<String, String> cache = nodes.cache(RedisProcess.shared().uri());
+    RedCache<String, String> cache = nodes.cache(RedisProcess.shared().uri(), IMPATIENT);
     RedCache<String, String> other = nodes.cache(RedisProcess.shared().uri());
 
     Call<Void> waiter =

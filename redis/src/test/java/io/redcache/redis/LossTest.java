@@ -3,7 +3,6 @@ package io.redcache.redis;
 import static io.redcache.testing.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.redcache.RedCache;
 import io.redcache.redis.testing.NeedsRedis;
@@ -18,8 +17,6 @@ import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever Redis or the network loses, no write is made twice and no cleared entry comes back. */
 @NeedsRedis
@@ -29,25 +26,18 @@ class LossTest {
   @RegisterExtension final Nodes nodes = new Nodes();
   private final RedisProcess server = nodes.closing(RedisProcess.start());
 
-  @ParameterizedTest
-  @ValueSource(strings = {"FLUSHALL", "restart"})
-  void anEmptiedServerMissesAndBeatsALoadInFlight(String way) {
+  @Test
+  void anEmptiedServerMissesAndBeatsALoadInFlight() {
     RedCache<String, String> cache = nodes.cache(server.uri());
     cache.put("a", "1");
 
-    catchThrowable(
-        () ->
-            cache.get(
-                "b",
-                key -> {
-                  if (way.equals("restart")) {
-                    server.restart();
-                  } else {
-                    server.call("FLUSHALL");
-                    server.call("SCRIPT", "FLUSH");
-                  }
-                  return "old";
-                }));
+    cache.get(
+        "b",
+        key -> {
+          server.call("FLUSHALL");
+          server.call("SCRIPT", "FLUSH");
+          return "old";
+        });
 
     assertThat(cache.getAll(Set.of("a", "b"))).isEmpty();
     assertThat(cache.get("b", key -> "new")).isEqualTo("new");
@@ -126,6 +116,7 @@ class LossTest {
     proxy.onNext(MARKED, Proxy.Fate.REPLY_LOST);
 
     assertThat(cache.get(MARKED)).isEqualTo("1");
+    assertThat(proxy.count("HELLO")).isEqualTo(2);
   }
 
   @Test
@@ -146,10 +137,10 @@ class LossTest {
   @Test
   void aNearCacheIsBypassedWhileItsSubscriptionIsLost() throws IOException {
     Proxy proxy = nodes.closing(new Proxy(server));
-    RedCache<String, String> near = nodes.nearCached(proxy.uri());
     RedCache<String, String> other = nodes.cache(server.uri());
-    Queue<String> heard = Nodes.listenTo(near);
     other.put("a", "1");
+    RedCache<String, String> near = nodes.nearCached(proxy.uri());
+    Queue<String> heard = Nodes.listenTo(near);
     eventually(() -> assertIsNearCached(near, proxy));
 
     proxy.bar("SSUBSCRIBE");

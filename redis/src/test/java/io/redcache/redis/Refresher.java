@@ -12,7 +12,8 @@ final class Refresher {
 
   /** Takes the server's URI and the namespace. */
   public static void main(String[] args) {
-    RedCache<String, String> cache = new Nodes().cache(args[0], "redcache.namespace", args[1]);
+    RedCache<String, String> cache =
+        new Nodes().cache(args[0], "redcache.namespace", args[1], Nodes.TIMEOUT, "5s");
     Gate never = new Gate();
     Call.start(
         () ->

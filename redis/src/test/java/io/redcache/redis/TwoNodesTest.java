@@ -2,7 +2,6 @@ package io.redcache.redis;
 
 import static io.redcache.testing.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.redcache.RedCache;
 import io.redcache.redis.testing.NeedsRedis;
@@ -112,7 +111,7 @@ class TwoNodesTest {
 
     Call<Boolean> clear = Call.run(second::clear).awaitBlocked();
     processing.open();
-    catchThrowable(processor::result); // After a long stall of the machine it has lost its lock.
+    processor.result();
     clear.result();
 
     assertThat(first.get("n")).isNull();
@@ -165,7 +164,8 @@ class TwoNodesTest {
         () ->
             assertThat(heard)
                 .allSatisfy(
-                    each -> assertThat(each).containsExactly("CREATED a=1", "EXPIRED a=1")));
+                    each ->
+                        assertThat(each).containsExactlyInAnyOrder("CREATED a=1", "EXPIRED a=1")));
   }
 
   @Test

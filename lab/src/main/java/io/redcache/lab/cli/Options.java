@@ -101,6 +101,11 @@ public final class Options {
         });
   }
 
+  /** Reads any text. */
+  public String text(String name, String fallback, String meaning) {
+    return read(name, fallback, "any text", meaning, text -> text);
+  }
+
   /** {@return a constant as the command line spells it} */
   public static String nameOf(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');

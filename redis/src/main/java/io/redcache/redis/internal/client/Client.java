@@ -43,6 +43,10 @@ public final class Client implements AutoCloseable {
     upkeep = background.housekeep("(the Redis connection)", this::keepUp);
   }
 
+  public Duration timeout() {
+    return timeout;
+  }
+
   public boolean isCluster() {
     return explaining(() -> topology.isCluster(Deadline.after(timeout)));
   }

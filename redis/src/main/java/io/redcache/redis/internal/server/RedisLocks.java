@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
  * find a lock taken has it reserved when it is freed, or a busy node would keep it from all others.
  */
 final class RedisLocks {
-  private static final long TTL_MILLIS = SECONDS.toMillis(10);
+  private static final long SHORTEST_TTL_MILLIS = SECONDS.toMillis(10);
   private static final long RENEWAL_NANOS = SECONDS.toNanos(2);
   private static final long RESERVATION_MILLIS = 250;
   private static final long FIRST_PAUSE_NANOS = 100_000;
   private static final long LONGEST_PAUSE_NANOS = MILLISECONDS.toNanos(20);
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
+  private static final Duration WAIT_BEYOND_TTL = Duration.ofSeconds(50);
 
   /** This node's threads that hold or want one key. Only the map's {@code compute} counts them. */
   private static final class Turns {
@@ -49,6 +49,8 @@ final class RedisLocks {
   private final Client client;
   private final Buckets buckets;
   private final Writes writes;
+  private final long ttlMillis;
+  private final Duration longestWait;
   private final Map<Key, Turns> byKey = new ConcurrentHashMap<>();
 
   RedisLocks(String cacheName, Client client, Buckets buckets, Writes writes) {
@@ -56,10 +58,12 @@ final class RedisLocks {
     this.client = client;
     this.buckets = buckets;
     this.writes = writes;
+    ttlMillis = Math.max(SHORTEST_TTL_MILLIS, client.timeout().toMillis());
+    longestWait = WAIT_BEYOND_TTL.plusMillis(ttlMillis);
   }
 
   @Nullable ServerLock lock(Key key, boolean wait) {
-    Deadline deadline = Deadline.after(wait ? LONGEST_WAIT : Duration.ZERO);
+    Deadline deadline = Deadline.after(wait ? longestWait : Duration.ZERO);
     Turns turns = join(key);
     Hold hold = null;
     try {
@@ -74,7 +78,7 @@ final class RedisLocks {
     if (hold == null && wait) {
       throw new CacheException(
           "Cache '%s': a key has been locked for %d s; look for an entry processor or a writer that hangs"
-              .formatted(cacheName, LONGEST_WAIT.toSeconds()));
+              .formatted(cacheName, longestWait.toSeconds()));
     }
     return hold;
   }
@@ -92,7 +96,7 @@ final class RedisLocks {
       Hold hold = turns.hold;
       if (hold != null && System.nanoTime() - hold.renewedAt > RENEWAL_NANOS) {
         hold.renewedAt = System.nanoTime();
-        client.post(onLock(Scripts.RENEW_LOCK, hold.key, hold.owner).add(TTL_MILLIS));
+        client.post(onLock(Scripts.RENEW_LOCK, hold.key, hold.owner).add(ttlMillis));
       }
     }
   }
@@ -106,7 +110,7 @@ final class RedisLocks {
             .request(Scripts.LOCK, List.of(key))
             .key(bucket.lock(key))
             .add(Scripts.eightBytes(owner))
-            .add(TTL_MILLIS)
+            .add(ttlMillis)
             .add(wait ? 1 : 0);
     for (long pause = FIRST_PAUSE_NANOS; ; pause = Math.min(pause * 3 / 2, LONGEST_PAUSE_NANOS)) {
       Answer answer = client.call(request);

@@ -114,7 +114,7 @@ class ScriptsTest extends ServerFixture {
         random.nextLong() | 1,
         1,
         2,
-        lifetime == Lifetime.ETERNAL ? 0 : origin + random.nextInt(3),
+        lifetime.equals(Lifetime.ETERNAL) ? 0 : origin + random.nextInt(3),
         lifetime,
         oneOf(0, 64, 128),
         oneOf(null, payload(), payload()),
