@@ -45,6 +45,19 @@ public enum Race {
   A_REMOVAL_BEATS_A_COLD_LOAD(EMPTY, REMOVE),
   CLEAR_BEATS_A_COLD_LOAD(EMPTY, CLEAR),
 
+  EXPIRE_BEATS_A_REFRESH(
+      IN_WINDOW, List.of(Stage::load, Stage::expireThenLoad), Race::changeStands),
+  REMOVAL_BY_TAG_BEATS_A_COLD_LOAD(
+      Stage.Start.TAGGING, List.of(Stage::load, Stage::removeTaggedThenLoad), Race::changeStands),
+  A_PUT_THAT_A_REMOVAL_OVERTOOK_IS_NOT_STORED(
+      Stage.Start.PROTECTED,
+      List.of(Stage::getThenPut, Stage::invalidate),
+      (stage, results) -> stage.load().equals(WRITTEN)),
+  A_RELEASE_BEATS_NOBODYS_PUT(
+      Stage.Start.PROTECTED,
+      List.of(Stage::getThenPut, Stage::getThenRelease),
+      (stage, results) -> stage.cache.containsKey(KEY)),
+
   A_READ_THAT_RACES_EVICTION_GETS_A_VALUE_AND_KEEPS_THE_LIMIT(
       FULL,
       List.of(Stage::load, Stage::putAnotherKey),
@@ -85,10 +98,11 @@ public enum Race {
 
   /** A load against a change, which it must neither hide from its author nor undo. */
   Race(Stage.Start start, Operation change) {
-    this(
-        start,
-        List.of(Stage::load, stage -> stage.changeThenLoad(change)),
-        (stage, results) -> results.get(1).equals(WRITTEN) && stage.load().equals(WRITTEN));
+    this(start, List.of(Stage::load, stage -> stage.changeThenLoad(change)), Race::changeStands);
+  }
+
+  private static boolean changeStands(Stage stage, List<String> results) {
+    return results.get(1).equals(WRITTEN) && stage.load().equals(WRITTEN);
   }
 
   private static boolean oneWasElected(Stage stage, List<String> results) {

@@ -9,9 +9,12 @@ import static io.redcache.testing.Values.WRITTEN;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.redcache.EntrySettings;
+import io.redcache.Protection;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.testing.Operation;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.cache.integration.CacheLoaderException;
@@ -21,6 +24,8 @@ final class Stage {
   static final String MISS = "miss";
   static final String CLOSED = "closed";
   static final String DONE = "done";
+
+  private static final String TAG = "tag";
 
   final RedCache<String, String> cache;
   private final AtomicInteger loads = new AtomicInteger();
@@ -35,7 +40,11 @@ final class Stage {
     /** In its window, in a cache with room for one entry. */
     FULL,
     STALE,
-    EXPIRED
+    EXPIRED,
+    /** Empty, under full protection but with no waiting. */
+    PROTECTED,
+    /** Empty, with a policy that tags every entry. */
+    TAGGING
   }
 
   Stage(Start start) {
@@ -44,9 +53,14 @@ final class Stage {
             .setRefreshMode(start == Start.STALE ? BUSY_LOCK : RED);
     if (start == Start.FULL) {
       configuration.setMaximumSize(1);
+    } else if (start == Start.PROTECTED) {
+      configuration.setProtection(Protection.FULL).setColdKeyWait(Duration.ZERO);
+    } else if (start == Start.TAGGING) {
+      EntrySettings tagged = EntrySettings.defaults().withTags(TAG);
+      configuration.setEntryPolicy((key, value) -> tagged);
     }
     cache = Threadless.cache(start.name(), () -> now, configuration);
-    if (start != Start.EMPTY) {
+    if (start != Start.EMPTY && start != Start.PROTECTED && start != Start.TAGGING) {
       cache.put(KEY, OLD);
     }
     now = SECONDS.toNanos(start == Start.STALE || start == Start.EXPIRED ? 110 : 80);
@@ -86,6 +100,31 @@ final class Stage {
     source = WRITTEN;
     change.on(cache, KEY);
     return load();
+  }
+
+  /** Changes the source, and then removes the key. */
+  String invalidate() {
+    source = WRITTEN;
+    cache.remove(KEY);
+    return DONE;
+  }
+
+  String expireThenLoad() {
+    source = WRITTEN;
+    cache.expire(KEY);
+    return load();
+  }
+
+  String removeTaggedThenLoad() {
+    source = WRITTEN;
+    cache.removeTagged(TAG);
+    return load();
+  }
+
+  String getThenRelease() {
+    String found = get();
+    cache.release(KEY);
+    return found;
   }
 
   String putAnotherKey() {

@@ -1,5 +1,6 @@
 package io.redcache.manual;
 
+import io.redcache.Protection;
 import io.redcache.RedCacheConfiguration;
 import java.time.Duration;
 import javax.cache.Cache;
@@ -15,9 +16,11 @@ public final class Example {
     Cache<String, String> pages =
         manager.createCache(
             "pages",
-            new RedCacheConfiguration<String, String>().setTimeToLive(Duration.ofMinutes(1)));
+            new RedCacheConfiguration<String, String>()
+                .setTimeToLive(Duration.ofMinutes(1))
+                .setProtection(Protection.FULL));
 
-    String page = pages.get("/home"); // Near expiry one caller misses. The others still hit.
+    String page = pages.get("/home"); // One caller misses. The others hit, or wait for its put.
     if (page == null) {
       page = render("/home");
       pages.put("/home", page);
