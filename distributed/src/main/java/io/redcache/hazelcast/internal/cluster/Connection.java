@@ -33,8 +33,10 @@ public final class Connection {
   /** How much longer than the timeout a client may take to start, in a JVM that is still cold. */
   private static final long START_ALLOWANCE = 10 * Nanos.SECOND;
 
-  /** How many timeouts a wait for a lock, or a call on every entry, may take. */
-  private static final int LONG_WAIT = 3;
+  /**
+   * A short timeout is for noticing silence, and must not fail those who wait for a slow writer.
+   */
+  private static final long LONG_WAIT = 30 * Nanos.SECOND;
 
   private final Target target;
   private final String description;
@@ -118,7 +120,7 @@ public final class Connection {
 
   /** How long a wait for a lock, or a call on every entry, may take. */
   long longWaitNanos() {
-    return LONG_WAIT * timeoutNanos;
+    return Math.max(LONG_WAIT, timeoutNanos);
   }
 
   String description() {
@@ -196,8 +198,9 @@ public final class Connection {
     }
   }
 
+  /** A client that has reconnected by itself does not say whether the cluster is a new one. */
   private void heard(LifecycleEvent event) {
-    if (event.getState() == LifecycleState.CLIENT_CHANGED_CLUSTER) {
+    if (event.getState() == LifecycleState.CLIENT_CONNECTED) {
       change(() -> session = session.next());
     }
   }

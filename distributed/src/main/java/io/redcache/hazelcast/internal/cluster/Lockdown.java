@@ -25,18 +25,19 @@ final class Lockdown {
     JavaSerializationFilterConfig nothing = new JavaSerializationFilterConfig();
     nothing.getBlacklist().addPrefixes("");
     serialization.setJavaSerializationFilterConfig(nothing);
-    serialization.getCompactSerializationConfig().setZeroConfigFilter(nothing);
-    return new DataSerializableFilter();
+
+    return new RefusingLoader();
   }
 
-  /** Hazelcast has no filter for this format, but asks its class loader for the class. */
-  private static final class DataSerializableFilter extends ClassLoader {
-    private static final String READER =
-        "com.hazelcast.internal.serialization.impl.DataSerializableSerializer";
+  /**
+   * Hazelcast has no filter for the other two in every release, but asks this for their classes.
+   */
+  private static final class RefusingLoader extends ClassLoader {
+    private static final String READERS = "com.hazelcast.internal.serialization.impl.";
     private static final List<String> TRUSTED =
         List.of("com.hazelcast.", "io.redcache.hazelcast.internal.");
 
-    DataSerializableFilter() {
+    RefusingLoader() {
       super(Lockdown.class.getClassLoader());
     }
 
@@ -60,7 +61,7 @@ final class Lockdown {
               frames ->
                   frames.anyMatch(
                       frame ->
-                          frame.getClassName().equals(READER)
+                          frame.getClassName().startsWith(READERS)
                               && frame.getMethodName().startsWith("read")));
     }
   }

@@ -1,7 +1,5 @@
 package io.redcache.hazelcast.internal.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.hazelcast.client.HazelcastClientNotActiveException;
 import com.hazelcast.client.impl.clientside.HazelcastClientProxy;
 import com.hazelcast.client.impl.protocol.ClientMessage;
@@ -9,15 +7,18 @@ import com.hazelcast.client.impl.protocol.codec.ClientGetDistributedObjectsCodec
 import com.hazelcast.client.impl.protocol.codec.MCGetMemberConfigCodec;
 import com.hazelcast.client.impl.spi.impl.ClientInvocation;
 import com.hazelcast.config.Config;
-import com.hazelcast.config.XmlConfigBuilder;
+import com.hazelcast.config.InvalidConfigurationException;
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.internal.config.MemberDomConfigProcessor;
+import com.hazelcast.internal.util.XmlUtil;
 import com.hazelcast.map.IMap;
 import com.hazelcast.map.impl.MapService;
-import java.io.ByteArrayInputStream;
-import java.util.Properties;
+import java.io.StringReader;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.w3c.dom.Document;
+import org.xml.sax.InputSource;
 
 /**
  * What the members know of a map. A client's public methods cannot tell, so it sends two requests
@@ -28,7 +29,7 @@ public final class MemberQueries {
 
   private MemberQueries() {}
 
-  /** The members' configuration, with what was added while they ran. */
+  /** The members' configuration of maps, with what was added while they ran. */
   public static Config configuration(HazelcastInstance instance) {
     if (!(instance instanceof HazelcastClientProxy client)) {
       return instance.getConfig();
@@ -37,11 +38,17 @@ public final class MemberQueries {
         MCGetMemberConfigCodec.decodeResponse(ask(client, MCGetMemberConfigCodec.encodeRequest()));
     // Only the maps: the rest may have masked secrets, or elements of another release or edition.
     String maps = MAP.matcher(xml).results().map(MatchResult::group).collect(Collectors.joining());
-    String document =
-        "<hazelcast xmlns='http://www.hazelcast.com/schema/config'>" + maps + "</hazelcast>";
-    return new XmlConfigBuilder(new ByteArrayInputStream(document.getBytes(UTF_8)))
-        .setProperties(new Properties())
-        .build();
+    Config config = new Config();
+    try {
+      // XmlConfigBuilder would compile Hazelcast's schema for each cache that is opened.
+      InputSource source = new InputSource(new StringReader("<hazelcast>" + maps + "</hazelcast>"));
+      Document document =
+          XmlUtil.getNsAwareDocumentBuilderFactory().newDocumentBuilder().parse(source);
+      new MemberDomConfigProcessor(true, config).buildConfig(document.getDocumentElement());
+    } catch (Exception e) {
+      throw new InvalidConfigurationException("The members' configuration is unreadable", e);
+    }
+    return config;
   }
 
   static boolean hasMap(HazelcastInstance instance, String name) {

@@ -5,8 +5,8 @@ import com.hazelcast.core.HazelcastInstance;
 
 /**
  * A member or client in one life of its cluster. A connection begins another session when it
- * replaces its client, or the client finds the cluster restarted; maps are then set up again.
- * Sessions compare by identity.
+ * replaces its client, or the client reconnects by itself; maps are then set up again. Sessions
+ * compare by identity.
  */
 final class Session {
   private final HazelcastInstance instance;
@@ -21,7 +21,7 @@ final class Session {
     this.client = client;
   }
 
-  /** The session of the same client with a cluster that has restarted. */
+  /** The session of the same client with a cluster that may have restarted. */
   Session next() {
     return new Session(instance, client);
   }

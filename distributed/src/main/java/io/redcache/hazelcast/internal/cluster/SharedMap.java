@@ -64,7 +64,7 @@ public final class SharedMap {
   public Object attach() {
     Session session = connection.session();
     if (attachment.ifReady(session) == null) {
-      var unused = callOnAll(map -> map);
+      var unused = call(map -> map);
     }
     return session;
   }

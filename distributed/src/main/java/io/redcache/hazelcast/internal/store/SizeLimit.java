@@ -19,11 +19,12 @@ import java.util.function.Consumer;
 
 /**
  * Keeps a cache within its maximum size, and counts what that evicts. Members evict from a large
- * cache. A small one is trimmed at random, at each tick, by the nodes that wrote to it.
+ * cache. A small one, or one whose members will not, is trimmed at random, at each tick, by the
+ * nodes that wrote to it.
  */
 final class SizeLimit implements EntryEvictedListener<Object, Object> {
   private static final System.Logger LOG = System.getLogger("io.redcache");
-  private static final long AUDIT_PERIOD = 60 * Nanos.SECOND;
+  private static final long AUDIT_PERIOD = 5 * Nanos.SECOND;
 
   private final MapSettings settings;
   private final StoreClock clock;
@@ -70,7 +71,8 @@ final class SizeLimit implements EntryEvictedListener<Object, Object> {
         written = false;
         if (membersEvict) {
           audit(map);
-        } else {
+        }
+        if (!membersEvict) {
           trim(map, evicted);
         }
       }
@@ -91,20 +93,23 @@ final class SizeLimit implements EntryEvictedListener<Object, Object> {
   private void audit(SharedMap map) {
     nextAudit = System.nanoTime() + AUDIT_PERIOD;
     long limit = settings.maximumSize().orElseThrow();
-    long size = map.call(IMap::size);
+    long size = map.callOnAll(IMap::size);
     if (size - limit > limit / 10) { // A count is approximate while partitions move.
+      membersEvict = false;
+      map.unlisten(this);
       LOG.log(
           Level.WARNING,
           "The map %s has %d entries and a maximum size of %d."
                   .formatted(settings.mapName(), size, limit)
-              + " The cluster first used it with a higher limit or none; to change that, use a new"
+              + " The cluster first used it with a higher limit or none, so this node trims it,"
+              + " which is slower; to change that, use a new"
               + " redcache.namespace or restart the cluster");
     }
   }
 
   private void trim(SharedMap map, Consumer<Key> evicted) {
     long limit = settings.maximumSize().orElseThrow();
-    if (map.call(IMap::size) <= limit) {
+    if (map.callOnAll(IMap::size) <= limit) {
       return;
     }
     List<Key> keys = map.keys();
