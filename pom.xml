@@ -338,6 +338,13 @@
       </properties>
     </profile>
     <profile>
+      <id>conditions</id>
+      <properties>
+        <lab.phase>process-classes</lab.phase>
+        <lab.main>io.redcache.lab.conditions.Conditions</lab.main>
+      </properties>
+    </profile>
+    <profile>
       <id>virtual-threads</id>
       <properties>
         <lab.phase>process-classes</lab.phase>

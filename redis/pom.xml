@@ -41,6 +41,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.redcache</groupId>
+      <artifactId>redcache-remote</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>

@@ -66,6 +66,18 @@
               </archive>
             </configuration>
           </execution>
+          <!-- The suites that each shared store runs against its own servers. -->
+          <execution>
+            <id>shared-suites</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/redcache/remote/testing/**</include>
+              </includes>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -107,9 +107,26 @@ public final class Jvm implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
+  /** Stops the process in its tracks. Its connections stay open. */
+  public void freeze() {
+    signal("STOP");
+  }
+
+  public void thaw() {
+    signal("CONT");
+  }
+
   @Override
   public void close() {
     kill();
+  }
+
+  private void signal(String name) {
+    try {
+      new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().onExit().join();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void readOutput() {

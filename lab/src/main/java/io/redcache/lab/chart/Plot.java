@@ -53,6 +53,12 @@ public final class Plot {
     polyline(List.of(new Point(0, level), new Point(across.max(), level)), colour, 1);
   }
 
+  /** Draws a vertical line across the plot, and returns its position in pixels. */
+  public double divide(double at) {
+    polyline(List.of(new Point(at, 0), new Point(at, up.max())), Colour.GRID, 1);
+    return x(at);
+  }
+
   /** Draws a series as a line. */
   public void line(List<Point> points, Colour colour) {
     polyline(points, colour, 2.5);

@@ -15,12 +15,22 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 
 /** Runs a real stampede against Caffeine's provider and each of RedCache's modes. */
 public final class Demo implements Program {
   private static final int SIDE_TABLE_LIFETIMES = 2;
 
+  /** The timeline, and a table for the {@link Usage} of each other name. */
+  private enum Case {
+    TIMELINE,
+    GET_THEN_PUT,
+    READ_THROUGH,
+    NO_WRITE_BACK
+  }
+
   private final Workload workload;
+  private final boolean drawsTimeline;
   private final List<Series> plan = new ArrayList<>();
   private final Path out;
 
@@ -41,7 +51,10 @@ public final class Demo implements Program {
     int lifetimes = options.integer("lifetimes", 3, 1, 1_000, "Length of a get-then-put run");
     List<Contender> caches =
         options.choices("caches", "all", List.of(Contender.values()), "Caches to compare");
-    for (Usage usage : options.choices("cases", "all", List.of(Usage.values()), "Tables to make")) {
+    List<Case> cases = options.choices("cases", "all", List.of(Case.values()), "Tables to make");
+    drawsTimeline = cases.contains(Case.TIMELINE);
+    for (Case table : cases.stream().filter(one -> one != Case.TIMELINE).toList()) {
+      Usage usage = Usage.valueOf(table.name());
       // To keep to a minute, the side tables are short and leave out caches that were not named.
       plan.add(
           usage == Usage.GET_THEN_PUT
@@ -51,7 +64,7 @@ public final class Demo implements Program {
                   caches.size() < Contender.values().length ? caches : usualCaches(usage),
                   Math.max(SIDE_TABLE_LIFETIMES, lifetimes - 1)));
     }
-    out = options.directory("out", "lab/target", "Where the chart goes");
+    out = options.directory("out", "lab/target", "Where the charts go");
   }
 
   /** Runs the demo; {@code --help} lists the options. */
@@ -60,7 +73,23 @@ public final class Demo implements Program {
   }
 
   @Override
-  public boolean run() throws InterruptedException, IOException {
+  public boolean run() throws InterruptedException, IOException, ExecutionException {
+    if (drawsTimeline) {
+      System.out.printf(
+          "A deploy, an eviction, a slowdown and a failure. This takes %d s.%n", Timeline.SECONDS);
+      Timeline timeline = new Timeline();
+      timeline.print();
+      System.out.println();
+      timeline.draw().save(out, "timeline.svg");
+      System.out.println();
+    }
+    if (!plan.isEmpty()) {
+      compareRefreshes();
+    }
+    return true;
+  }
+
+  private void compareRefreshes() throws InterruptedException, IOException {
     Series.prepare(plan, workload, Thread::new);
     List<List<Report>> results = new ArrayList<>();
     for (Series series : plan) {
@@ -78,7 +107,6 @@ public final class Demo implements Program {
             workload.lengthOf(first.lifetimes()).toNanos(),
             workload + ", " + Options.nameOf(first.usage()))
         .save(out, workload.pool() == Backend.NO_POOL ? "stampede.svg" : "collapse.svg");
-    return true;
   }
 
   private static List<Contender> usualCaches(Usage usage) {

@@ -44,7 +44,7 @@ final class LoadChart {
           Colour.INK,
           "%.1f loads per refresh".formatted(loads));
       Plot plot = new Plot(figure, LEFT, top, STRIP, time, new Axis(peak, peak, ""));
-      drawColumns(plot, report.concurrency(), (double) end / COLUMNS, colour);
+      drawColumns(plot, report.concurrency(), end, colour);
       if (row == reports.size() - 1) {
         plot.scale(
             "Time since the cache was filled. Requests arrive for %.1f s."
@@ -55,8 +55,9 @@ final class LoadChart {
   }
 
   /** Each column shows its peak, so that no spike is averaged away. */
-  private static void drawColumns(
-      Plot plot, NavigableMap<Long, Integer> concurrency, double width, Colour colour) {
+  static void drawColumns(
+      Plot plot, NavigableMap<Long, Integer> concurrency, long end, Colour colour) {
+    double width = (double) end / COLUMNS;
     for (int column = 0; column < COLUMNS; column++) {
       long from = (long) (column * width);
       long to = (long) ((column + 1) * width);

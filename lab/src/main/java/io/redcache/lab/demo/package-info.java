@@ -1,6 +1,6 @@
 /**
- * The stampede demo, on platform and on virtual threads. Uses {@code chart}, {@code cli} and {@code
- * load}.
+ * The stampede demo, on platform and on virtual threads. Uses {@code cache}, {@code chart}, {@code
+ * cli} and {@code load}.
  */
 @NullMarked
 package io.redcache.lab.demo;

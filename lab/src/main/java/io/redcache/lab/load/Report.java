@@ -7,7 +7,6 @@ import io.redcache.lab.load.Backend.Load;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 
 /**
  * What one {@link Stampede} did.
@@ -60,17 +59,7 @@ public record Report(
 
   /** {@return the loads in flight after each change, by nanoseconds since the run began} */
   public NavigableMap<Long, Integer> concurrency() {
-    NavigableMap<Long, Integer> steps = new TreeMap<>();
-    for (Load load : loads) {
-      steps.merge(load.start() - traffic.origin(), 1, Integer::sum);
-      steps.merge(load.end() - traffic.origin(), -1, Integer::sum);
-    }
-    int inFlight = 0;
-    for (var step : steps.entrySet()) {
-      inFlight += step.getValue();
-      step.setValue(inFlight);
-    }
-    return steps;
+    return Backend.concurrency(loads, traffic.origin());
   }
 
   /** {@return the most loads in flight at once} */

@@ -1,7 +1,7 @@
 package io.redcache.remote.internal.outage;
 
+import io.redcache.internal.store.Slot;
 import io.redcache.internal.store.Store;
-import io.redcache.internal.store.StoreObserver;
 import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -9,13 +9,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The shared store alone, for operations that promise atomicity. In an outage it throws at once.
  */
-final class AtomicView<K, V> extends ForwardingStore<K, V> {
-  private final OutageStore<K, V> owner;
+final class AtomicView<K, V> extends OutageView<K, V> {
   private final Outages outages;
 
   AtomicView(OutageStore<K, V> owner, Outages outages) {
-    super(owner.cache);
-    this.owner = owner;
+    super(owner);
     this.outages = outages;
   }
 
@@ -23,9 +21,7 @@ final class AtomicView<K, V> extends ForwardingStore<K, V> {
   <T extends @Nullable Object> T call(Function<Store<K, V>, T> step) {
     Store<K, V> shared = atHand();
     if (shared == null) {
-      throw outages.refusal(
-          cache.name(),
-          "an operation that promises atomicity, or a write of Hibernate's timestamps, needs it even with on-outage=load");
+      throw refusal();
     }
     try {
       return step.apply(shared);
@@ -42,22 +38,22 @@ final class AtomicView<K, V> extends ForwardingStore<K, V> {
   }
 
   @Override
-  public void start(StoreObserver<K> observer) {
-    owner.start(observer);
+  Slot guard(Store<K, V> store, K key, Slot slot, boolean waited) {
+    return new OutageSlot<>(owner, store, key, slot, false) {
+      /** Without a writer the entry may be the only record, such as a counter, and must stay. */
+      @Override
+      void missed() {
+        if (cache.configuration().isWriteThrough()) {
+          super.missed();
+        }
+        throw refusal();
+      }
+    };
   }
 
-  @Override
-  public void watch(boolean listening) {
-    owner.watch(listening);
-  }
-
-  @Override
-  public void cleanUp() {
-    owner.cleanUp();
-  }
-
-  @Override
-  public void close() {
-    owner.close();
+  private StoreUnreachableException refusal() {
+    return outages.refusal(
+        cache.name(),
+        "until it is back, only caches with on-outage=load carry on, and not for operations that promise atomicity");
   }
 }

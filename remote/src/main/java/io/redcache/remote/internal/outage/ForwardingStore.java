@@ -12,6 +12,7 @@ import io.redcache.internal.store.Write;
 import io.redcache.internal.store.Written;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -34,6 +35,11 @@ abstract class ForwardingStore<K, V> implements Store<K, V> {
 
   /** The store to ask what needs no I/O, if there is one yet. */
   abstract @Nullable Store<K, V> atHand();
+
+  /** The slot to hand out for one of {@code store}. {@code waited} is false after a mere try. */
+  Slot guard(Store<K, V> store, K key, Slot slot, boolean waited) {
+    return slot;
+  }
 
   final void run(Consumer<Store<K, V>> step) {
     call(
@@ -61,6 +67,17 @@ abstract class ForwardingStore<K, V> implements Store<K, V> {
   @Override
   public Executor asyncSteps() {
     return cache.asyncSteps();
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public boolean prefersLocks() {
+    Store<K, V> store = atHand();
+    return store != null && store.prefersLocks();
   }
 
   @Override
@@ -206,16 +223,25 @@ abstract class ForwardingStore<K, V> implements Store<K, V> {
 
   @Override
   public Slot lock(K key) {
-    return call(store -> store.lock(key));
+    return call(store -> guard(store, key, store.lock(key), true));
   }
 
   @Override
   public @Nullable Slot tryLock(K key) {
-    return call(store -> store.tryLock(key));
+    return call(
+        store -> {
+          Slot slot = store.tryLock(key);
+          return slot == null ? null : guard(store, key, slot, false);
+        });
   }
 
   @Override
   public Map<K, Slot> lockAll(Collection<? extends K> keys) {
-    return call(store -> store.lockAll(keys));
+    return call(
+        store -> {
+          Map<K, Slot> slots = new LinkedHashMap<>(store.lockAll(keys));
+          slots.replaceAll((key, slot) -> guard(store, key, slot, true));
+          return slots;
+        });
   }
 }

@@ -9,14 +9,19 @@ import org.jspecify.annotations.Nullable;
  * A locked key whose store may be replaced while it is held. By then a writer may have run, so a
  * change that misses its store is not an error: the key is removed from whichever store is current.
  */
-final class OutageSlot<K> implements Slot {
+class OutageSlot<K> implements Slot {
   private final OutageStore<K, ?> owner;
   private final Store<K, ?> store;
   private final K key;
   private final Slot slot;
-  private boolean missed;
+  private final boolean mayCallWriter;
+  private boolean mustRemove;
 
-  OutageSlot(OutageStore<K, ?> owner, Store<K, ?> store, K key, Slot slot) {
+  /**
+   * A holder that may call a writer counts as changing the key, since a dropped put stores nothing.
+   */
+  OutageSlot(OutageStore<K, ?> owner, Store<K, ?> store, K key, Slot slot, boolean mayCallWriter) {
+    this.mayCallWriter = mayCallWriter;
     this.owner = owner;
     this.store = store;
     this.key = key;
@@ -29,6 +34,7 @@ final class OutageSlot<K> implements Slot {
       return slot.entry();
     } catch (RuntimeException e) {
       owner.survive(store, e);
+      missed();
       return null;
     }
   }
@@ -56,12 +62,16 @@ final class OutageSlot<K> implements Slot {
       owner.survive(store, e);
     }
     // Only now, because the server may not tell our old lock from another caller's.
-    if (missed) {
-      missed = false;
+    if (mustRemove || (mayCallWriter && !owner.uses(store))) {
       try (Slot current = owner.lock(key)) {
         current.write(null, owner.now());
       }
     }
+  }
+
+  /** Follows a change that may not have reached the store in use. */
+  void missed() {
+    mustRemove = true;
   }
 
   private void change(Runnable step) {
@@ -72,6 +82,8 @@ final class OutageSlot<K> implements Slot {
     } catch (RuntimeException e) {
       owner.survive(store, e);
     }
-    missed |= !owner.uses(store);
+    if (!owner.uses(store)) {
+      missed();
+    }
   }
 }

@@ -9,10 +9,7 @@ import io.redcache.internal.store.Store;
 import io.redcache.internal.store.StoreObserver;
 import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.lang.System.Logger.Level;
-import java.util.Collection;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -132,27 +129,8 @@ final class OutageStore<K, V> extends ForwardingStore<K, V> implements Outages.F
   }
 
   @Override
-  public Slot lock(K key) {
-    return call(store -> new OutageSlot<>(this, store, key, store.lock(key)));
-  }
-
-  @Override
-  public @Nullable Slot tryLock(K key) {
-    return call(
-        store -> {
-          Slot slot = store.tryLock(key);
-          return slot == null ? null : new OutageSlot<>(this, store, key, slot);
-        });
-  }
-
-  @Override
-  public Map<K, Slot> lockAll(Collection<? extends K> keys) {
-    return call(
-        store -> {
-          Map<K, Slot> slots = new LinkedHashMap<>(store.lockAll(keys));
-          slots.replaceAll((key, slot) -> new OutageSlot<>(this, store, key, slot));
-          return slots;
-        });
+  Slot guard(Store<K, V> store, K key, Slot slot, boolean waited) {
+    return new OutageSlot<>(this, store, key, slot, waited);
   }
 
   @Override

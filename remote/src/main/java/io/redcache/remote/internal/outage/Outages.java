@@ -1,6 +1,6 @@
 package io.redcache.remote.internal.outage;
 
-import io.redcache.internal.settings.Implied;
+import io.redcache.RefreshMode;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.store.StoreFactory;
@@ -92,8 +92,8 @@ public final class Outages implements AutoCloseable {
 
   /** Opens a cache's store, even during an outage. */
   public <K, V> Store<K, V> open(SharedCache<K, V> cache, Statistics statistics) {
-    boolean timestamps = context.expectsOutages() && TimestampsStore.suits(cache);
-    boolean loads = timestamps || Implied.loadsInOutage(cache.name(), cache.configuration());
+    boolean timestamps = context.expectsOutages() && TimestampsView.suits(cache);
+    boolean loads = timestamps || ImpliedView.loadsIn(RefreshMode.RED, cache);
     Store<K, V> shared = null;
     try {
       shared = isOn() ? null : cache.opener().get();
@@ -106,7 +106,10 @@ public final class Outages implements AutoCloseable {
     if (loads) {
       statistics.setEnabled(cache.configuration().isStatisticsEnabled()); // To count this outage.
       OutageStore<K, V> store = new OutageStore<>(cache, shared, this, statistics);
-      return timestamps ? new TimestampsStore<>(store) : store;
+      if (timestamps) {
+        return new TimestampsView<>(store);
+      }
+      return cache.configuration().getOnOutage().isPresent() ? store : new ImpliedView<>(store);
     }
     return shared != null ? shared : new LateStore<>(cache, this);
   }

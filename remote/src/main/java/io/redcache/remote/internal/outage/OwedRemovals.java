@@ -7,7 +7,6 @@ import io.redcache.internal.store.Write;
 import io.redcache.internal.store.Written;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,8 +39,8 @@ final class OwedRemovals<K> {
     change(removals -> removals.add(key));
   }
 
-  void add(TagLog.Mark mark) {
-    change(removals -> removals.add(mark));
+  void addTag(String tag, boolean removes) {
+    change(removals -> removals.addTag(tag, removes));
   }
 
   void addEverything() {
@@ -112,7 +111,10 @@ final class OwedRemovals<K> {
 
   private static final class Removals<K> {
     private final Set<K> keys = new HashSet<>();
-    private final Map<String, TagLog.Mark> marks = new LinkedHashMap<>();
+
+    /** Whether each is to be removed, or only expired. */
+    private final Map<String, Boolean> tags = new HashMap<>();
+
     private boolean everything;
 
     void add(K key) {
@@ -121,16 +123,11 @@ final class OwedRemovals<K> {
       }
     }
 
-    /** Of two marks on one tag, a removal covers an expiry, and the later covers the earlier. */
-    void add(TagLog.Mark mark) {
+    void addTag(String tag, boolean removes) {
       if (!everything) {
-        marks.merge(
-            mark.tag(),
-            mark,
-            (a, b) ->
-                new TagLog.Mark(a.tag(), a.removes() || b.removes(), Math.max(a.at(), b.at())));
+        tags.merge(tag, removes, Boolean::logicalOr);
       }
-      if (marks.size() > MOST_TAGS) {
+      if (tags.size() > MOST_TAGS) {
         addEverything();
       }
     }
@@ -138,7 +135,7 @@ final class OwedRemovals<K> {
     void addEverything() {
       everything = true;
       keys.clear();
-      marks.clear();
+      tags.clear();
     }
 
     void addAll(Removals<K> other) {
@@ -146,11 +143,11 @@ final class OwedRemovals<K> {
         addEverything();
       }
       other.keys.forEach(this::add);
-      other.marks.values().forEach(this::add);
+      other.tags.forEach(this::addTag);
     }
 
     boolean isEmpty() {
-      return !everything && keys.isEmpty() && marks.isEmpty();
+      return !everything && keys.isEmpty() && tags.isEmpty();
     }
 
     /** Forgets each removal once it is made. */
@@ -160,9 +157,10 @@ final class OwedRemovals<K> {
         everything = false;
       }
       TagLog.Position end = null;
-      for (TagLog.Mark mark : List.copyOf(marks.values())) {
+      for (Map.Entry<String, Boolean> tag : Map.copyOf(tags).entrySet()) {
+        TagLog.Mark mark = new TagLog.Mark(tag.getKey(), tag.getValue(), shared.now());
         end = Objects.requireNonNull(shared.tagLog()).append(mark, end).end();
-        marks.remove(mark.tag());
+        tags.remove(mark.tag());
       }
       List<K> all = List.copyOf(keys);
       for (int from = 0; from < all.size(); from += BATCH) {

@@ -69,6 +69,12 @@ final class StandIn<K, V> extends ForwardingStore<K, V> {
     return local;
   }
 
+  /** Under a lock a load could not be told from a put, and its key would be owed too. */
+  @Override
+  public boolean prefersLocks() {
+    return false;
+  }
+
   @Override
   public TagLog tagLog() {
     return tagLog;
@@ -155,6 +161,7 @@ final class StandIn<K, V> extends ForwardingStore<K, V> {
   @Override
   public Slot lock(K key) {
     K own = own(key);
+    owed.add(own); // A dropped put calls the writer, and changes nothing here.
     return new StandInSlot(own, local.lock(own));
   }
 
@@ -167,7 +174,9 @@ final class StandIn<K, V> extends ForwardingStore<K, V> {
 
   @Override
   public Map<K, Slot> lockAll(Collection<? extends K> keys) {
-    Map<K, Slot> slots = new HashMap<>(local.lockAll(keys.stream().map(this::own).toList()));
+    List<K> own = keys.stream().map(this::own).toList();
+    own.forEach(owed::add);
+    Map<K, Slot> slots = new HashMap<>(local.lockAll(own));
     slots.replaceAll(StandInSlot::new);
     return slots;
   }

@@ -30,7 +30,7 @@ final class StandInTagLog implements TagLog {
 
   @Override
   public Page append(Mark mark, @Nullable Position after) {
-    owed.add(mark);
+    owed.addTag(mark.tag(), mark.removes());
     synchronized (this) {
       if (marks.size() == LENGTH) {
         marks.removeFirst();

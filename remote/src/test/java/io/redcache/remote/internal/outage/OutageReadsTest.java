@@ -226,6 +226,18 @@ class OutageReadsTest extends OutageFixture {
   }
 
   @Test
+  void loadingAKeyDoesNotCostTheStoreItsEntry() {
+    RedCache<String, String> cache = open();
+    shared.put("k", "shared");
+    beginOutage(cache);
+    assertThat(cache.get("k", this::load)).isEqualTo("load 1");
+
+    endOutage();
+
+    assertThat(cache.get("k")).isEqualTo("shared");
+  }
+
+  @Test
   void aSecondOutageStartsWithNothingFromTheFirst() {
     RedCache<String, String> cache = open();
     beginOutage(cache);

@@ -1,10 +1,13 @@
 package io.redcache.remote.internal.outage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.redcache.EntrySettings;
 import io.redcache.Protection;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
+import io.redcache.remote.internal.server.StoreUnreachableException;
 import io.redcache.testing.Call;
 import io.redcache.testing.Operation;
 import io.redcache.testing.Values;
@@ -13,12 +16,14 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.cache.CacheException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutageWritesTest extends OutageFixture {
   private final Writer writer = new Writer();
@@ -68,6 +73,39 @@ class OutageWritesTest extends OutageFixture {
     assertThat(cache.containsKey("here")).isFalse();
     endOutage();
     assertThat(shared).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      names = {"INVOKE_.*", "GET_AND_.*", "REPLACE.*", ".*_IF_.*"},
+      mode = EnumSource.Mode.MATCH_ANY)
+  void anOperationThatPromisesAtomicityThrows(Operation operation) {
+    RedCache<String, String> cache = open(writer.behind(configuration()));
+    store.goDown();
+    assertThatThrownBy(() -> operation.on(cache, "k")).isInstanceOf(CacheException.class);
+    store.steps.clear();
+
+    assertThatThrownBy(() -> operation.on(cache, "k"))
+        .isInstanceOf(CacheException.class)
+        .hasStackTraceContaining("atomicity");
+
+    assertThat(store.steps).isEmpty();
+    assertThat(writer.calls()).isZero();
+    endOutage();
+    assertThat(operation.on(cache, "k")).isEqualTo(operation.resultGiven(Values.OLD));
+  }
+
+  @Test
+  void aWriteWhoseAnswerIsLostSucceedsAndIsRemoved() {
+    RedCache<String, String> cache = open();
+    store.afterNext("write", store::goDown);
+
+    cache.put("k", "new");
+
+    assertThat(shared.get("k")).isEqualTo("new");
+    assertThat(cache.get("k")).isEqualTo("new");
+    endOutage();
+    assertThat(shared.containsKey("k")).isFalse();
   }
 
   @ParameterizedTest
@@ -162,10 +200,10 @@ class OutageWritesTest extends OutageFixture {
     for (int i = 0; i < 2_000 && !remover.isDone(); i++) {
       beginOutage(cache);
       store.comeBack();
-      node.probe();
+      node.probeIfDue();
     }
     remover.result();
-    Stream.ofNullable(node.probes.poll()).forEach(Runnable::run);
+    node.probeIfDue();
 
     assertThat(Operation.contents(shared)).containsOnlyKeys("k", "other");
   }
@@ -199,5 +237,88 @@ class OutageWritesTest extends OutageFixture {
     assertThat(node.outages.isOn()).isTrue();
     endOutage();
     assertThat(shared.containsKey("k")).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aPutThatTheOutageOvertookStillHasItsKeyRemoved(boolean writesThrough) {
+    RedCacheConfiguration<String, String> full = configuration().setProtection(Protection.FULL);
+    RedCache<String, String> cache = open(writesThrough ? writer.behind(full) : full);
+    assertThat(cache.get("cold")).isNull();
+    Call.run(() -> beginOutage(cache)).result();
+    Call.run(() -> shared.put("cold", "theirs")).result();
+
+    cache.put("cold", "ours");
+
+    endOutage();
+    assertThat(shared.containsKey("cold")).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aProcessorThatLosesTheStoreThrowsAndOnlyAWritersKeyIsRemoved(boolean writesThrough) {
+    RedCache<String, String> cache =
+        open(writesThrough ? writer.behind(configuration()) : configuration());
+
+    assertThatThrownBy(
+            () ->
+                cache.invoke(
+                    "k",
+                    (entry, none) -> {
+                      store.goDown();
+                      entry.setValue("new");
+                      return null;
+                    }))
+        .isInstanceOf(StoreUnreachableException.class);
+
+    endOutage();
+    assertThat(shared.get("k")).isEqualTo(writesThrough ? null : Values.OLD);
+  }
+
+  @Test
+  void anExpiryBecomesARemoval() {
+    RedCache<String, String> cache = open();
+    beginOutage(cache);
+
+    cache.expire("k");
+
+    endOutage();
+    assertThat(Operation.contents(shared)).containsOnlyKeys("other");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aTagIsRemovedHereAtOnceAndInTheStoreAfterwards(boolean removes) {
+    RedCache<String, String> cache = open();
+    EntrySettings tagged = EntrySettings.defaults().withTags("t");
+    cache.put("tagged", "v", tagged);
+    cache.put("tagged otherwise", "v", EntrySettings.defaults().withTags("u"));
+    beginOutage(cache);
+    cache.put("here", "first", tagged);
+    assertThat(cache.get("here")).isEqualTo("first");
+
+    if (removes) {
+      cache.removeTagged("t");
+    } else {
+      cache.expireTagged("t");
+    }
+
+    assertThat(cache.get("here", key -> "second", tagged)).isEqualTo("second");
+    assertThat(cache.get("here")).isEqualTo("second");
+    endOutage();
+    assertThat(cache.get("tagged")).isNull();
+    assertThat(cache.get("tagged otherwise")).isEqualTo("v");
+    assertThat(Operation.contents(shared)).containsOnlyKeys("k", "other", "tagged otherwise");
+  }
+
+  @Test
+  void pastTheBoundOnTagsTheCacheIsCleared() {
+    RedCache<String, String> cache = open();
+    beginOutage(cache);
+
+    IntStream.rangeClosed(0, OwedRemovals.MOST_TAGS).forEach(i -> cache.removeTagged("t" + i));
+
+    endOutage();
+    assertThat(shared).isEmpty();
   }
 }

@@ -8,6 +8,7 @@ import io.redcache.OutageMode;
 import io.redcache.Protection;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
+import io.redcache.RefreshMode;
 import io.redcache.remote.internal.server.StoreUnreachableException;
 import io.redcache.testing.Operation;
 import java.util.Map;
@@ -164,5 +165,22 @@ class OutagesTest extends OutageFixture {
 
     endOutage();
     assertThat(timestamps.get("orders")).isEqualTo(7L);
+  }
+
+  @Test
+  void fullProtectionCarriesOnOnlyWhileTheModeIsNotOff() {
+    RedCache<String, String> cache =
+        open(
+            new RedCacheConfiguration<String, String>()
+                .setProtection(Protection.FULL)
+                .setRefreshMode(RefreshMode.OFF));
+    store.goDown();
+    assertThatThrownBy(() -> cache.get("k")).isInstanceOf(StoreUnreachableException.class);
+
+    cache.reconfigure(Map.of("mode", "red"));
+    assertThat(cache.containsKey("k")).isFalse();
+
+    cache.reconfigure(Map.of("mode", "off"));
+    assertThatThrownBy(() -> cache.get("k")).isInstanceOf(StoreUnreachableException.class);
   }
 }

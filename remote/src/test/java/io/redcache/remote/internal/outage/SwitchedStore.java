@@ -29,6 +29,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.cache.CacheException;
 import javax.cache.CacheManager;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,10 @@ final class SwitchedStore implements AutoCloseable {
           new Managers(new RedCachingProvider(), unused -> new Factory(this))
               .open(null, null, null);
       managers.add(manager);
+    }
+
+    void probeIfDue() {
+      Stream.ofNullable(probes.poll()).forEach(Runnable::run);
     }
 
     void probe() {
@@ -168,6 +173,8 @@ final class SwitchedStore implements AutoCloseable {
                 return lifecycle(step, arguments, affected);
               } else if (step.equals("getFresh")) {
                 return null; // There is no near cache.
+              } else if (step.matches("isShared|prefersLocks")) {
+                return step.equals("isShared");
               } else if (step.equals("atomic")) {
                 return proxy;
               }

@@ -4,7 +4,6 @@ import io.redcache.internal.settings.TimestampsRegion;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lifetime;
 import io.redcache.internal.store.Store;
-import io.redcache.internal.store.StoreObserver;
 import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * cannot reach the store throws, because other nodes would never learn of that commit. A read says
  * that the table has only just changed, so Hibernate runs each query instead of failing it.
  */
-final class TimestampsStore<K, V> extends ForwardingStore<K, V> {
+final class TimestampsView<K, V> extends OutageView<K, V> {
   private final Store<K, V> atomic;
   private final Entry justUpdated;
 
-  TimestampsStore(OutageStore<K, V> store) {
-    super(store.cache);
+  TimestampsView(OutageStore<K, V> store) {
+    super(store);
     atomic = store.atomic();
     V never = cache.configuration().getValueType().cast(Long.MAX_VALUE);
     justUpdated = new Entry(values().pack(never), 0, Lifetime.ETERNAL, 0);
@@ -42,31 +41,11 @@ final class TimestampsStore<K, V> extends ForwardingStore<K, V> {
   }
 
   @Override
-  public Store<K, V> atomic() {
-    return atomic;
-  }
-
-  @Override
   public @Nullable Entry get(K key) {
     try {
       return atomic.get(key);
     } catch (StoreUnreachableException e) {
       return justUpdated;
     }
-  }
-
-  @Override
-  public void start(StoreObserver<K> observer) {
-    atomic.start(observer);
-  }
-
-  @Override
-  public void watch(boolean listening) {
-    atomic.watch(listening);
-  }
-
-  @Override
-  public void close() {
-    atomic.close();
   }
 }
