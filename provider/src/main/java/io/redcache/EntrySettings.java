@@ -1,6 +1,6 @@
 package io.redcache;
 
-import io.redcache.internal.tags.TagNames;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * What an {@link EntryPolicy}, or a single call, changes for one entry. Instances are immutable.
  */
 public final class EntrySettings {
+  private static final int MAX_TAGS = 16;
+  private static final int MAX_TAG_LENGTH = 256;
   private static final EntrySettings DEFAULTS = new EntrySettings(null, null, null, List.of());
 
   private final @Nullable Double dropThreshold;
@@ -81,12 +83,8 @@ public final class EntrySettings {
   public EntrySettings withTags(String... tags) {
     Set<String> all = new LinkedHashSet<>(this.tags);
     for (String tag : Ranges.present("tags", tags)) {
-      all.add(TagNames.check(tag));
-      Ranges.require(
-          all.size() <= TagNames.MAX_COUNT,
-          "the number of tags",
-          "at most " + TagNames.MAX_COUNT,
-          "more");
+      all.add(checkTag(tag));
+      Ranges.require(all.size() <= MAX_TAGS, "the number of tags", "at most " + MAX_TAGS, "more");
     }
     return new EntrySettings(dropThreshold, timeToLive, maxStale, List.copyOf(all));
   }
@@ -129,5 +127,21 @@ public final class EntrySettings {
   public String toString() {
     return "EntrySettings[dropThreshold=%s, timeToLive=%s, maxStale=%s, tags=%s]"
         .formatted(dropThreshold, timeToLive, maxStale, tags);
+  }
+
+  /** Returns the tag, or throws {@link IllegalArgumentException} without quoting it. */
+  private static String checkTag(@Nullable String tag) {
+    if (tag == null) {
+      throw new NullPointerException("A tag must not be null");
+    }
+    if (tag.length() > MAX_TAG_LENGTH) {
+      throw new IllegalArgumentException(
+          "A tag must have at most " + MAX_TAG_LENGTH + " characters, but had " + tag.length());
+    }
+    // A shared store could not give such a tag back as it was.
+    if (!StandardCharsets.UTF_8.newEncoder().canEncode(tag)) {
+      throw new IllegalArgumentException("A tag must be text, but held half of a surrogate pair");
+    }
+    return tag;
   }
 }

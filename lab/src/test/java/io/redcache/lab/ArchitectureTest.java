@@ -35,12 +35,13 @@ class ArchitectureTest {
   private static final List<String> ROWS =
       List.of(
           "jcache",
-          "read",
+          "read|management",
           "load",
           "pipeline",
           "refresh|event",
           "expiry",
-          "context|local|management",
+          "context|local",
+          "tags",
           "store",
           "settings|statistics|time");
 
@@ -93,6 +94,18 @@ class ArchitectureTest {
   void thePublicApiIsTheseTypes() {
     assertThat(api().map(type -> type.getName().substring("io.redcache.".length())))
         .containsExactlyInAnyOrder(
+            "CacheInspection",
+            "CacheInspection$Setting",
+            "KeyInspection",
+            "KeyInspection$Lease",
+            "KeyInspection$Phase",
+            "OutageMode",
+            "Protection",
+            "Weigher",
+            "redis.RedisRedCachingProvider",
+            "remote.Codec",
+            "spring.annotation.CacheEntry",
+            "spring.annotation.CacheEvictTagged",
             "EntryPolicy",
             "EntrySettings",
             "RandomSource",

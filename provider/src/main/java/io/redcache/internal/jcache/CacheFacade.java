@@ -15,7 +15,6 @@ import io.redcache.internal.read.PlainReads;
 import io.redcache.internal.refresh.Miss;
 import io.redcache.internal.refresh.Misses;
 import io.redcache.internal.settings.Resolution;
-import io.redcache.internal.tags.TagNames;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -317,7 +316,8 @@ public final class CacheFacade<K, V> extends StandardOperations<K, V> implements
 
   private void mark(String tag, boolean removes) {
     context.checkOpen();
-    context.marks().mark(TagNames.check(tag), removes);
+    // A text that no entry can have as a tag is refused in the same words.
+    context.marks().mark(EntrySettings.defaults().withTags(tag).getTags().get(0), removes);
     engine.reclaimer.marked();
   }
 }

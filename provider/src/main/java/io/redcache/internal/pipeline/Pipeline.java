@@ -21,7 +21,6 @@ import io.redcache.internal.store.Store;
 import io.redcache.internal.store.Tags;
 import io.redcache.internal.store.Write;
 import io.redcache.internal.store.Written;
-import io.redcache.internal.tags.TagNames;
 import io.redcache.internal.time.Nanos;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline<K, V> {
   /** A key that is contended this much is better served by the lock's queue. */
   private static final int TRIES_WITHOUT_LOCK = 3;
+
+  /** As many as a call and a policy can give together. */
+  private static final int MAX_TAGS = 32;
 
   private final CacheContext<K, V> context;
   private final Store<K, V> store;
@@ -309,9 +311,7 @@ public final class Pipeline<K, V> {
     Set<String> names = new LinkedHashSet<>(policy == null ? List.of() : policy.getTags());
     names.addAll(edit.settings == null ? List.of() : edit.settings.getTags());
     if (kept != null) {
-      kept.names().stream()
-          .takeWhile(name -> names.size() < 2 * TagNames.MAX_COUNT)
-          .forEach(names::add);
+      kept.names().stream().takeWhile(name -> names.size() < MAX_TAGS).forEach(names::add);
     }
     if (names.isEmpty()) {
       return null;
