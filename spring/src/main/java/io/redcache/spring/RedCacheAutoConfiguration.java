@@ -26,7 +26,7 @@ import org.springframework.context.annotation.Import;
     })
 @ConditionalOnMissingBean(value = CacheManager.class, name = "cacheResolver")
 @Conditional(NoOtherCacheChosen.class)
-@Import(MonitoringConfiguration.class)
+@Import({CachedMethodsConfiguration.class, MonitoringConfiguration.class})
 public final class RedCacheAutoConfiguration {
   RedCacheAutoConfiguration() {}
 

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatException;
 
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RedCachingProvider;
+import io.redcache.spring.internal.cache.SpringCache;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,96 @@
+package io.redcache.spring.internal.cache;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one cache's writes off the threads that must not block, and keeps them in order.
+ *
+ * <p>A method's future completes only after its writes, which orders the calls of a caller who
+ * waits. This class is for one who does not. Every read or write of a key, blocking or not, comes
+ * after the writes that were handed over before it for that key or for the whole cache. A null key
+ * means the whole cache. Only writes in flight are remembered, and a store in this JVM has none.
+ */
+public final class WriteOrder {
+  private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
+  private static final Object WHOLE_CACHE = new Object();
+
+  /**
+   * Bounded, as a listener or writer may call the cache from the very write that it would await.
+   */
+  private static final long MAX_WAIT_SECONDS = 5;
+
+  private final Supplier<Executor> steps;
+  private final Map<Object, CompletableFuture<Void>> lastWrites = new ConcurrentHashMap<>();
+  private volatile boolean runsOnCaller;
+
+  WriteOrder(Supplier<Executor> steps) {
+    this.steps = steps;
+  }
+
+  /** Hands a write over. The result fails if the write does, or if the store's pool refuses it. */
+  CompletableFuture<Void> write(@Nullable Object key, Runnable write) {
+    if (runsOnCaller) {
+      return CompletableFuture.runAsync(write, Runnable::run);
+    }
+    Object slot = key == null ? WHOLE_CACHE : key;
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    CompletableFuture<Void> earlier;
+    synchronized (lastWrites) {
+      earlier = pending(key);
+      lastWrites.put(slot, ended);
+    }
+    return earlier
+        .thenCompose(unused -> start(write))
+        .whenComplete(
+            (unused, failure) -> {
+              lastWrites.remove(slot, ended);
+              ended.complete(null);
+            });
+  }
+
+  /** Starts a read that does not block, on this thread unless a write is ahead of it. */
+  public <T extends @Nullable Object> CompletableFuture<T> read(
+      Object key, Supplier<CompletableFuture<T>> read) {
+    return pending(key).thenCompose(unused -> read.get());
+  }
+
+  /** Holds a blocking call until the writes ahead of it have ended. */
+  public void await(@Nullable Object key) {
+    CompletableFuture<Void> earlier = pending(key);
+    if (!earlier.isDone()) {
+      earlier.completeOnTimeout(null, MAX_WAIT_SECONDS, SECONDS).join();
+    }
+  }
+
+  private CompletableFuture<Void> pending(@Nullable Object key) {
+    if (lastWrites.isEmpty()) {
+      return DONE;
+    }
+    return key == null
+        ? CompletableFuture.allOf(lastWrites.values().toArray(CompletableFuture<?>[]::new))
+        : CompletableFuture.allOf(
+            lastWrites.getOrDefault(key, DONE), lastWrites.getOrDefault(WHOLE_CACHE, DONE));
+  }
+
+  private CompletableFuture<Void> start(Runnable write) {
+    Thread caller = Thread.currentThread();
+    AtomicBoolean handedOver = new AtomicBoolean();
+    CompletableFuture<Void> result =
+        CompletableFuture.runAsync(
+            () -> {
+              runsOnCaller = caller.equals(Thread.currentThread()) && !handedOver.get();
+              write.run();
+            },
+            steps.get());
+    handedOver.set(true);
+    return result;
+  }
+}

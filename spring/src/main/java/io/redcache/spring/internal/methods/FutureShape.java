@@ -1,0 +1,46 @@
+package io.redcache.spring.internal.methods;
+
+import io.redcache.spring.internal.cache.MethodFailure;
+import io.redcache.spring.internal.cache.Transaction;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
+
+/** A {@link CompletableFuture}. A caller who cancels it leaves the call running for the others. */
+final class FutureShape implements Shape {
+  @Override
+  public CompletableFuture<@Nullable Object> run(
+      Invocation invocation, @Nullable Transaction transaction, Observations observations) {
+    SyncCall sync = SyncCall.of(invocation, transaction);
+    if (sync != null) {
+      return forCaller(sync.runAsync(() -> subscribe(invocation.invoker().invoke())));
+    }
+    AsyncCall call = AsyncCall.start(invocation, transaction, observations);
+    boolean thrown = call.hasThrown();
+    CompletableFuture<@Nullable Object> result = finish(call);
+    if (thrown && result.isCompletedExceptionally()) {
+      // As without a cache, the caller gets the exception in place of a future.
+      throw new ThrowableWrapper(
+          result.handle((value, failure) -> MethodFailure.unwrap(failure)).join());
+    }
+    return result;
+  }
+
+  @Override
+  public CompletableFuture<@Nullable Object> finish(AsyncCall call) {
+    return forCaller(call.finish(FutureShape::subscribe, null));
+  }
+
+  @SuppressWarnings("unchecked") // Nothing is put into it.
+  private static CompletableFuture<@Nullable Object> subscribe(@Nullable Object returned) {
+    return returned == null
+        ? CompletableFuture.completedFuture(null)
+        : (CompletableFuture<@Nullable Object>) returned;
+  }
+
+  /** Cancelling a stage skips its action, so the caller gets one that has none of the call's. */
+  private static CompletableFuture<@Nullable Object> forCaller(
+      CompletableFuture<@Nullable Object> result) {
+    return result.exceptionallyCompose(failure -> AsyncCall.outcome(null, failure));
+  }
+}
