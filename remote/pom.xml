@@ -23,6 +23,19 @@
       <groupId>io.redcache</groupId>
       <artifactId>redcache-provider</artifactId>
     </dependency>
+    <!-- The JSON codec takes whichever of these the application has. -->
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.1.8</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.21.4</version>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>io.redcache</groupId>

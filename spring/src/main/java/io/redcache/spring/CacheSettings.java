@@ -30,4 +30,5 @@ record CacheSettings(
     Duration negativeTtl,
     OutageMode onOutage,
     Boolean statistics,
-    Boolean storeByValue) {}
+    Boolean storeByValue,
+    String codec) {}

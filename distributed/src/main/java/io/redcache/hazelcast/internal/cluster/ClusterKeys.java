@@ -27,7 +27,7 @@ public final class ClusterKeys implements DeclaredKeys {
       Key.of(
               "redcache.cluster.timeout",
               ValueType.duration("1s", "1h"),
-              "How long the cluster may stay silent before a call fails.")
+              "How long the cluster may stay silent before a call fails. Unset, it is 3s if a cache's settings ask to load in an outage.")
           .withDefault("10s");
   public static final Key<Integer> BACKUPS =
       Key.of(

@@ -1,12 +1,12 @@
 package io.redcache.hazelcast.internal.cluster;
 
-import static io.redcache.internal.settings.ClusterKey.ADDRESSES;
-import static io.redcache.internal.settings.ClusterKey.FILE;
-import static io.redcache.internal.settings.ClusterKey.NAME;
-import static io.redcache.internal.settings.ClusterKey.TIMEOUT;
+import static io.redcache.hazelcast.internal.cluster.ClusterKeys.ADDRESSES;
+import static io.redcache.hazelcast.internal.cluster.ClusterKeys.FILE;
+import static io.redcache.hazelcast.internal.cluster.ClusterKeys.NAME;
+import static io.redcache.hazelcast.internal.cluster.ClusterKeys.TIMEOUT;
 
 import io.redcache.internal.settings.ManagerUri;
-import io.redcache.internal.settings.Values;
+import io.redcache.internal.store.StoreFactory;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,13 +26,22 @@ import javax.cache.CacheException;
  * @param timeout how long the cluster may stay silent before a call fails
  */
 public record ClusterSettings(Target target, Duration timeout) {
-  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
+  /** The default where caches can do without the cluster, and should soon notice that they must. */
+  private static final Duration EAGER_TIMEOUT = Duration.ofSeconds(3);
+
   private static final Pattern ADDRESS =
       Pattern.compile("(?:[\\w.-]+|\\[[\\w:.%]+\\])(?::(\\d{1,5}))?");
   private static final int HIGHEST_PORT = 65_535;
 
-  public static ClusterSettings read(URI uri, ClassLoader classLoader, Properties properties) {
-    Duration timeout = TIMEOUT.parse(properties, ClusterSettings::timeout).orElse(DEFAULT_TIMEOUT);
+  public static ClusterSettings read(StoreFactory.Context context) {
+    return read(
+        context.uri(), context.classLoader(), context.properties(), context.expectsOutages());
+  }
+
+  static ClusterSettings read(
+      URI uri, ClassLoader classLoader, Properties properties, boolean eager) {
+    Duration timeout =
+        eager ? TIMEOUT.find(properties).orElse(EAGER_TIMEOUT) : TIMEOUT.get(properties);
     Map<String, Supplier<Target>> ways = new LinkedHashMap<>();
     Object itself = properties.get(UsersInstance.ITSELF);
     String name = properties.getProperty(UsersInstance.NAME);
@@ -41,11 +50,11 @@ public record ClusterSettings(Target target, Duration timeout) {
     } else if (name != null) {
       ways.put(UsersInstance.NAME, () -> UsersInstance.named(name.strip()));
     }
-    if (NAME.find(properties).isPresent() || ADDRESSES.find(properties).isPresent()) {
-      ways.put(NAME.key() + " with " + ADDRESSES.key(), () -> remote(properties, timeout));
+    if (NAME.find(properties).isPresent() || properties.containsKey(ADDRESSES.name())) {
+      ways.put(NAME.name() + " with " + ADDRESSES.name(), () -> remote(properties, timeout));
     }
     FILE.parse(properties, ClusterSettings::file)
-        .ifPresent(file -> ways.put(FILE.key(), () -> ofFile(file, classLoader, properties)));
+        .ifPresent(file -> ways.put(FILE.name(), () -> ofFile(file, classLoader, properties)));
     if (ManagerUri.isHazelcastFile(uri)) {
       ways.put("the manager's URI " + uri, () -> ofFile(uri, classLoader, properties));
     }
@@ -68,7 +77,8 @@ public record ClusterSettings(Target target, Duration timeout) {
     if (name.isEmpty() || addresses.isEmpty()) {
       throw new CacheException(
           "A client needs both %s and %s; set %s"
-              .formatted(NAME.key(), ADDRESSES.key(), (name.isEmpty() ? NAME : ADDRESSES).key()));
+              .formatted(
+                  NAME.name(), ADDRESSES.name(), (name.isEmpty() ? NAME : ADDRESSES).name()));
     }
     return new RemoteCluster(name.get(), addresses.get(), timeout);
   }
@@ -96,13 +106,5 @@ public record ClusterSettings(Target target, Duration timeout) {
           "expected a path or a classpath: URI that ends in .xml, .yaml or .yml");
     }
     return uri;
-  }
-
-  private static Duration timeout(String text) {
-    Duration timeout = Values.duration(text);
-    if (timeout.toSeconds() < 1 || timeout.compareTo(Duration.ofHours(1)) > 0) {
-      throw new IllegalArgumentException("expected a duration from 1s to 1h");
-    }
-    return timeout;
   }
 }

@@ -66,7 +66,7 @@ public final class HazelcastStoreFactory implements StoreFactory {
     codecs = new Codecs(properties, context.classLoader());
     background = context.background();
     this.connections = connections;
-    connection = connections.acquire(ClusterSettings.read(uri, context.classLoader(), properties));
+    connection = connections.acquire(ClusterSettings.read(context));
   }
 
   @Override

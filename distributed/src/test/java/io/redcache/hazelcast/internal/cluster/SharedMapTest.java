@@ -23,7 +23,7 @@ class SharedMapTest {
   private final class Returning implements Target {
     private final Target first =
         ClusterSettings.read(
-                URI.create("test"), getClass().getClassLoader(), Loopback.shared().client())
+                URI.create("test"), getClass().getClassLoader(), Loopback.shared().client(), false)
             .target();
     private final AtomicInteger starts = new AtomicInteger();
 

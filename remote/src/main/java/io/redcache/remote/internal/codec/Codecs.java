@@ -1,59 +1,102 @@
 package io.redcache.remote.internal.codec;
 
-import static io.redcache.internal.settings.ClusterKey.CODEC_FILTER;
-import static io.redcache.internal.settings.ClusterKey.CODEC_KEYS;
-import static io.redcache.internal.settings.ClusterKey.CODEC_MAX_BYTES;
-import static io.redcache.internal.settings.ClusterKey.CODEC_MAX_DEPTH;
-import static io.redcache.internal.settings.ClusterKey.CODEC_VALUES;
+import static io.redcache.remote.internal.settings.CodecKeys.CODEC;
+import static io.redcache.remote.internal.settings.CodecKeys.CODEC_FILTER;
+import static io.redcache.remote.internal.settings.CodecKeys.CODEC_KEYS;
+import static io.redcache.remote.internal.settings.CodecKeys.CODEC_MAX_BYTES;
+import static io.redcache.remote.internal.settings.CodecKeys.CODEC_MAX_DEPTH;
+import static io.redcache.remote.internal.settings.CodecKeys.CODEC_VALUES;
+import static io.redcache.remote.internal.settings.CodecKeys.JSON_PACKAGES;
 
-import io.redcache.internal.settings.ClusterKey;
-import io.redcache.internal.settings.Values;
+import io.redcache.internal.settings.Key;
 import io.redcache.remote.Codec;
+import io.redcache.remote.internal.json.JsonCodec;
 import java.io.ObjectInputFilter;
-import java.util.Optional;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /** One manager's codecs, as its settings choose them. */
 public final class Codecs {
-  private static final int DEFAULT_MAX_BYTES = 16 << 20;
-  private static final int HIGHEST_MAX_BYTES = 1 << 30;
-  private static final int DEFAULT_MAX_DEPTH = 64;
-  private static final int HIGHEST_MAX_DEPTH = 10_000;
+  private static final String SERIAL = "serial";
+  private static final String JSON = "json";
+  private static final Pattern PACKAGE = Pattern.compile("[^.*\\s]+(\\.[^.*\\s]+)*");
 
+  private final Properties properties;
+  private final ClassLoader classLoader;
+  private final int maxBytes;
+  private final int maxDepth;
+  private final @Nullable ObjectInputFilter filter;
+  private final List<String> jsonPackages;
   private final Codec keys;
   private final Codec values;
-  private final long maxBytes;
-  private final ClassLoader classLoader;
+
+  /** The codecs for values by name, so that caches share one. */
+  private final Map<String, Codec> named = new ConcurrentHashMap<>();
 
   public Codecs(Properties properties, ClassLoader classLoader) {
+    this.properties = properties;
     this.classLoader = classLoader;
-    maxBytes =
-        CODEC_MAX_BYTES
-            .parse(properties, text -> Values.number(text, 1, HIGHEST_MAX_BYTES))
-            .orElse((long) DEFAULT_MAX_BYTES);
-    int maxDepth =
-        CODEC_MAX_DEPTH
-            .parse(properties, text -> (int) Values.number(text, 1, HIGHEST_MAX_DEPTH))
-            .orElse(DEFAULT_MAX_DEPTH);
-    ObjectInputFilter filter = CODEC_FILTER.parse(properties, Codecs::filter).orElse(null);
-    keys = chosen(CODEC_KEYS, properties).orElse(new SerialCodec(true, maxDepth, filter));
-    values = chosen(CODEC_VALUES, properties).orElse(new SerialCodec(false, maxDepth, filter));
+    maxBytes = CODEC_MAX_BYTES.get(properties);
+    maxDepth = CODEC_MAX_DEPTH.get(properties);
+    filter = CODEC_FILTER.parse(properties, Codecs::filter).orElse(null);
+    jsonPackages = JSON_PACKAGES.parse(properties, Codecs::packages).orElse(List.of());
+    keys = chosen(CODEC_KEYS, this::forKeys);
+    values = chosen(CODEC_VALUES, this::forValues);
   }
 
   public <K> KeyPacker<K> keys(String cacheName, Class<K> type) {
     return new KeyPacker<>(
-        new Conversion<>(cacheName, CODEC_KEYS, keys, type, classLoader, maxBytes));
+        new Conversion<>(cacheName, CODEC_KEYS.name(), keys, type, classLoader, maxBytes));
   }
 
   public <V> ValuePacker<V> values(String cacheName, Class<V> type) {
+    Codec codec;
+    try {
+      codec = CODEC.findFor(cacheName, properties).map(this::forValues).orElse(values);
+    } catch (IllegalArgumentException e) {
+      throw new CacheException(
+          "Cache '" + cacheName + "' cannot use its codec; " + e.getMessage(), e);
+    }
     return new ValuePacker<>(
-        new Conversion<>(cacheName, CODEC_VALUES, values, type, classLoader, maxBytes));
+        new Conversion<>(cacheName, CODEC_VALUES.name(), codec, type, classLoader, maxBytes));
   }
 
-  private Optional<Codec> chosen(ClusterKey key, Properties properties) {
-    return properties.get(key.key()) instanceof Codec codec
-        ? Optional.of(codec)
-        : key.parse(properties, this::instantiate);
+  private Codec chosen(Key<String> key, Function<String, Codec> byName) {
+    return properties.get(key.name()) instanceof Codec codec
+        ? codec
+        : key.parse(properties, byName).orElseGet(() -> byName.apply(SERIAL));
+  }
+
+  private Codec forKeys(String name) {
+    if (name.equals(JSON)) {
+      throw new IllegalArgumentException("expected a class, since equal keys can differ as JSON");
+    }
+    return name.equals(SERIAL) ? new SerialCodec(true, maxDepth, filter) : instantiate(name);
+  }
+
+  private Codec forValues(String name) {
+    return named.computeIfAbsent(
+        name,
+        unused ->
+            switch (name) {
+              case SERIAL -> new SerialCodec(false, maxDepth, filter);
+              case JSON -> JsonCodec.create(jsonPackages, classLoader);
+              default -> instantiate(name);
+            });
+  }
+
+  private static List<String> packages(String text) {
+    List<String> packages = JSON_PACKAGES.type().parser().apply(text);
+    if (!packages.stream().allMatch(PACKAGE.asMatchPredicate())) {
+      throw new IllegalArgumentException("expected packages such as com.shop, with no wildcard");
+    }
+    return packages;
   }
 
   private Codec instantiate(String className) {
@@ -64,7 +107,7 @@ public final class Codecs {
           .newInstance();
     } catch (ReflectiveOperationException | ClassCastException e) {
       throw new IllegalArgumentException(
-          "expected a public class that implements io.redcache.remote.Codec and has a public"
+          "expected serial, json, or a public class that implements io.redcache.remote.Codec and has a public"
               + " no-argument constructor ("
               + e
               + ")",

@@ -1,9 +1,10 @@
 package io.redcache.remote.internal.codec;
 
-import static io.redcache.internal.settings.ClusterKey.CODEC_MAX_BYTES;
+import static io.redcache.remote.internal.settings.CodecKeys.CODEC_MAX_BYTES;
 
-import io.redcache.internal.settings.ClusterKey;
+import io.redcache.internal.store.TooLargeException;
 import io.redcache.remote.Codec;
+import io.redcache.remote.internal.json.JsonCodec;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import javax.cache.CacheException;
@@ -17,21 +18,29 @@ import org.jspecify.annotations.Nullable;
  */
 record Conversion<T>(
     String cacheName,
-    ClusterKey setting,
+    String setting,
     Codec codec,
     Class<T> type,
     ClassLoader classLoader,
     long maxBytes) {
 
   byte[] encode(T object) {
+    byte[] bytes = encodeAnySize(object);
+    if (bytes.length > maxBytes) {
+      throw new TooLargeException(cannotStore(object, excess(bytes)));
+    }
+    return bytes;
+  }
+
+  private byte[] encodeAnySize(T object) {
     try {
-      return withinLimit(codec.encode(object));
+      return codec.encode(object);
     } catch (NotSerializableException e) {
       throw refusal(
           object,
           e.getMessage()
               + " is not serializable. Make it so, or set "
-              + setting.key()
+              + setting
               + "; setStoreByValue(false) works only with the local provider",
           e);
     } catch (IOException | RuntimeException | StackOverflowError e) {
@@ -40,9 +49,12 @@ record Conversion<T>(
   }
 
   T decode(byte[] bytes) throws IOException {
+    if (bytes.length > maxBytes) {
+      throw new IOException(excess(bytes));
+    }
     Object object;
     try {
-      object = codec.decode(withinLimit(bytes), type, classLoader);
+      object = codec.decode(bytes, type, classLoader);
     } catch (RuntimeException | LinkageError | StackOverflowError e) {
       throw new IOException(e.toString(), e);
     }
@@ -63,28 +75,36 @@ record Conversion<T>(
     }
   }
 
-  /** Decodes a Java stream that is about to be stored, which the limits or filter may reject. */
+  /** Whether these are bytes of Java serialization. */
+  boolean isStream(byte[] bytes) {
+    return codec instanceof SerialCodec && SerialCodec.isStream(bytes);
+  }
+
+  /** Decodes what is about to be stored, where a codec of ours may write what it will not read. */
   @Nullable T readBack(T object, byte[] bytes) {
     try {
-      return codec instanceof SerialCodec && SerialCodec.isStream(bytes) ? decode(bytes) : null;
+      return isStream(bytes) || codec instanceof JsonCodec ? decode(bytes) : null;
     } catch (IOException e) {
       throw refusal(object, "it could not be read back, as " + e.getMessage(), e);
     }
   }
 
-  private CacheException refusal(T object, String reason, Throwable cause) {
-    return new CacheException(
-        "Cache '" + cacheName + "' cannot store a " + object.getClass().getName() + ": " + reason,
-        cause);
+  CacheException refusal(T object, String reason, @Nullable Throwable cause) {
+    return new CacheException(cannotStore(object, reason), cause);
   }
 
-  private byte[] withinLimit(byte[] bytes) throws IOException {
-    if (bytes.length > maxBytes) {
-      throw new IOException(
-          "it takes %d bytes, and %s is %d"
-              .formatted(bytes.length, CODEC_MAX_BYTES.key(), maxBytes));
-    }
-    return bytes;
+  private String cannotStore(T object, String reason) {
+    return "Cache '"
+        + cacheName
+        + "' cannot store a "
+        + object.getClass().getName()
+        + ": "
+        + reason;
+  }
+
+  private String excess(byte[] bytes) {
+    return "it takes %d bytes, and %s is %d"
+        .formatted(bytes.length, CODEC_MAX_BYTES.name(), maxBytes);
   }
 
   private static String reason(Throwable e) {

@@ -1,5 +1,6 @@
 package io.redcache.remote.internal.codec;
 
+import java.util.Arrays;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -31,5 +32,16 @@ public final class Payload {
   /** A decoded value that no other caller can change, if one is at hand. */
   @Nullable Object take() {
     return immutable != null || spare.get() == null ? immutable : spare.getAndSet(null);
+  }
+
+  /** Equal bytes are equal values. Unequal bytes prove nothing: equal values can differ in them. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Payload that && Arrays.equals(bytes, that.bytes);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(bytes);
   }
 }

@@ -10,6 +10,8 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;
@@ -99,6 +101,21 @@ final class SerialCodec implements Codec {
             } catch (ClassNotFoundException e) {
               return super.resolveClass(type); // It knows the primitive types.
             }
+          }
+
+          @Override
+          @SuppressWarnings(
+              "deprecation") // Nothing else gives a proxy's class without an instance.
+          protected Class<?> resolveProxyClass(String[] names) throws ClassNotFoundException {
+            Class<?>[] interfaces = new Class<?>[names.length];
+            ClassLoader owner = classLoader;
+            for (int i = 0; i < names.length; i++) {
+              interfaces[i] = Class.forName(names[i], false, classLoader);
+              if (!Modifier.isPublic(interfaces[i].getModifiers())) {
+                owner = interfaces[i].getClassLoader(); // Only its own loader can implement it.
+              }
+            }
+            return Proxy.getProxyClass(owner, interfaces);
           }
         };
     SerialLimits limits =

@@ -1,7 +1,7 @@
 package io.redcache.remote.internal.codec;
 
-import static io.redcache.internal.settings.ClusterKey.CODEC_FILTER;
-import static io.redcache.internal.settings.ClusterKey.CODEC_MAX_DEPTH;
+import static io.redcache.remote.internal.settings.CodecKeys.CODEC_FILTER;
+import static io.redcache.remote.internal.settings.CodecKeys.CODEC_MAX_DEPTH;
 
 import java.io.ObjectInputFilter;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,8 @@ final class SerialLimits implements ObjectInputFilter {
   public Status checkInput(FilterInfo info) {
     Class<?> type = info.serialClass();
     if (info.depth() > maxDepth) {
-      return refuse("it is nested more than " + maxDepth + " deep; raise " + CODEC_MAX_DEPTH.key());
+      return refuse(
+          "it is nested more than " + maxDepth + " deep; raise " + CODEC_MAX_DEPTH.name());
     }
     if (type != null && type.isArray() && info.arrayLength() > 0) {
       if (type.getComponentType().isPrimitive()) {
@@ -58,7 +59,7 @@ final class SerialLimits implements ObjectInputFilter {
     }
     String subject = type == null ? "its size" : type.getName();
     if (users != null && users.checkInput(info) == Status.REJECTED) {
-      return refuse(CODEC_FILTER.key() + " rejects " + subject);
+      return refuse(CODEC_FILTER.name() + " rejects " + subject);
     }
     if (jvms != null && jvms.checkInput(info) == Status.REJECTED) {
       return refuse("the JVM's serial filter rejects " + subject);

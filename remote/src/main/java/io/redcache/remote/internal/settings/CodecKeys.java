@@ -10,7 +10,23 @@ public final class CodecKeys implements DeclaredKeys {
   public static final Key<String> CODEC_KEYS =
       Key.of("redcache.codec.keys", ValueType.TEXT, "Class of the codec for keys.");
   public static final Key<String> CODEC_VALUES =
-      Key.of("redcache.codec.values", ValueType.TEXT, "Class of the codec for values.");
+      Key.of(
+              "redcache.codec.values",
+              ValueType.TEXT,
+              "Codec for values: serial, json or the name of a class.")
+          .withDefault("serial");
+
+  public static final Key<String> CODEC =
+      Key.of(
+          "codec",
+          ValueType.TEXT,
+          "Codec for this cache's values in a shared store: serial, json or the name of a class. Unset, redcache.codec.values applies.");
+
+  public static final Key<List<String>> JSON_PACKAGES =
+      Key.of(
+          "redcache.codec.json.packages",
+          ValueType.LIST,
+          "Packages whose classes the JSON codec may instantiate, with their subpackages. In Spring Boot, the application's by default.");
   public static final Key<Integer> CODEC_MAX_BYTES =
       Key.of(
               "redcache.codec.max-bytes",
@@ -31,6 +47,12 @@ public final class CodecKeys implements DeclaredKeys {
 
   @Override
   public List<Key<?>> managerKeys() {
-    return List.of(CODEC_KEYS, CODEC_VALUES, CODEC_MAX_BYTES, CODEC_MAX_DEPTH, CODEC_FILTER);
+    return List.of(
+        CODEC_KEYS, CODEC_VALUES, CODEC_MAX_BYTES, CODEC_MAX_DEPTH, CODEC_FILTER, JSON_PACKAGES);
+  }
+
+  @Override
+  public List<Key<?>> cacheKeys() {
+    return List.of(CODEC);
   }
 }

@@ -4,9 +4,15 @@ import static java.time.Month.MAY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.redcache.internal.store.TooLargeException;
 import io.redcache.remote.internal.format.Key;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
+import java.io.StringReader;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -34,6 +40,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.cache.interceptor.SimpleKey;
+import org.springframework.cache.support.NullValue;
 
 class CodecsTest {
   private final KeyPacker<Object> keys = codecs().keys("pages", Object.class);
@@ -204,5 +211,150 @@ class CodecsTest {
 
   private static String copy(String text) {
     return String.valueOf(text.toCharArray());
+  }
+
+  /** Its equals uses a field that is not written. */
+  static final class Scoped implements Serializable {
+    private static final long serialVersionUID = 1;
+    private final transient int tenant;
+
+    Scoped(int tenant) {
+      this.tenant = tenant;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Scoped that && tenant == that.tenant;
+    }
+
+    @Override
+    public int hashCode() {
+      return tenant;
+    }
+  }
+
+  /** Is not serializable, so a subclass's stream has none of its fields. */
+  static class Base {
+    int tenant;
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Base that && tenant == that.tenant;
+    }
+
+    @Override
+    public int hashCode() {
+      return tenant;
+    }
+  }
+
+  static final class Derived extends Base implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    Derived(int tenant) {
+      this.tenant = tenant;
+    }
+  }
+
+  static Stream<Object> keysThatLoseState() {
+    return Stream.of(
+        new Scoped(1),
+        new Derived(1),
+        new SimpleKey("a", new Scoped(1)),
+        List.of(new Scoped(1)),
+        new Pair(new Scoped(1), 1));
+  }
+
+  @ParameterizedTest
+  @MethodSource("keysThatLoseState")
+  void aKeyThatItsBytesDoNotIdentifyIsRefusedForReadsAndWrites(Object key) {
+    for (Runnable use : List.<Runnable>of(() -> keys.pack(key), () -> keys.packToWrite(key))) {
+      assertThatThrownBy(use::run)
+          .isInstanceOf(CacheException.class)
+          .hasMessageContainingAll("'pages'", key.getClass().getName(), "redcache.codec.keys");
+    }
+  }
+
+  @Test
+  void aKeyThatComparesByIdentityButIsWrittenWholeMatchesByItsBytes() {
+    assertThat(keys.pack(new Pair(new int[] {1}, MAY)))
+        .isEqualTo(keys.packToWrite(new Pair(new int[] {1}, MAY)));
+  }
+
+  @Test
+  void aValuePastTheSizeLimitIsToldFromOtherRefusals() {
+    assertThatThrownBy(() -> values.pack(new byte[17 << 20])).isInstanceOf(TooLargeException.class);
+    assertThatThrownBy(() -> values.pack(new Object())).isNotInstanceOf(TooLargeException.class);
+  }
+
+  /** An interface of which a test defines a second copy. */
+  public interface Greeting {}
+
+  record Handler() implements InvocationHandler, Serializable {
+    @Override
+    public Object invoke(Object proxy, Method method, Object[] arguments) {
+      return "a proxy";
+    }
+  }
+
+  @Test
+  void aProxyIsReadWithTheInterfaceOfTheManagersClassLoader() throws Exception {
+    byte[] code;
+    try (InputStream in = Greeting.class.getResourceAsStream("CodecsTest$Greeting.class")) {
+      code = in.readAllBytes();
+    }
+    ClassLoader managers =
+        new ClassLoader(getClass().getClassLoader()) {
+          {
+            defineClass(Greeting.class.getName(), code, 0, code.length);
+          }
+        };
+    Class<?> own = managers.loadClass(Greeting.class.getName());
+    Object proxy = Proxy.newProxyInstance(managers, new Class<?>[] {own}, new Handler());
+
+    Object copy = new Codecs(new Properties(), managers).values("pages", Object.class).copy(proxy);
+
+    assertThat(own.isInstance(copy)).isTrue();
+  }
+
+  @Test
+  void theManualsFilterPassesWhatSpringCaches() throws IOException {
+    String example =
+        """
+        redcache.codec.filter=com.shop.**;java.lang.*;java.math.*;java.time.*;java.util.*;org.springframework.cache.**;!*
+        """;
+    Properties settings = new Properties();
+    settings.load(new StringReader(example));
+    Codecs filtered = new Codecs(settings, getClass().getClassLoader());
+    Object key = new SimpleKey(1L, LocalDate.EPOCH, BigDecimal.ONE, List.of("a"));
+
+    assertThat(filtered.values("pages", Object.class).copy(NullValue.INSTANCE))
+        .isSameAs(NullValue.INSTANCE);
+    assertThat(filtered.keys("pages", Object.class).packToWrite(key)).isEqualTo(keys.pack(key));
+    assertThatThrownBy(() -> filtered.values("pages", Object.class).pack(new Pair(1, 2)))
+        .hasMessageContaining("rejects");
+  }
+
+  @Test
+  void aCachesOwnCodecBeatsTheManagers() {
+    Codecs codecs =
+        codecs(
+            "redcache.codec.values",
+            "json",
+            "redcache.caches.legacy.codec",
+            "serial",
+            "redcache.caches.odd.codec",
+            "xml");
+
+    assertThat(codecs.values("pages", Object.class).pack("a").bytes())
+        .asString()
+        .isEqualTo("{\"value\":\"a\"}");
+    assertThat(codecs.values("legacy", Object.class).pack("a")).isEqualTo(values.pack("a"));
+    assertThatThrownBy(() -> codecs.values("odd", Object.class))
+        .hasMessageContainingAll("'odd'", "serial, json");
+    assertThatThrownBy(() -> codecs("redcache.codec.keys", "json"))
+        .hasMessageContaining("redcache.codec.keys");
+    assertThatThrownBy(() -> codecs("redcache.codec.json.packages", "com.shop.*"))
+        .hasMessageContaining("no wildcard");
   }
 }
