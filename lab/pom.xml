@@ -16,6 +16,8 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <!-- The shop's expressions and mappings name their methods' parameters. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

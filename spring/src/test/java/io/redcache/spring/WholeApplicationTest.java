@@ -323,6 +323,20 @@ class WholeApplicationTest {
   }
 
   @Test
+  void metersFollowANameToTheCacheThatReplacesADestroyedOne() {
+    var manager = context.getBean(javax.cache.CacheManager.class);
+    context.getBean(CacheManager.class).getCache("replaced").put("a", 1);
+
+    manager.destroyCache("replaced");
+    manager.createCache("replaced", new RedCacheConfiguration<>());
+    context.getBean(CacheManager.class).getCache("replaced").put("b", 2);
+    context.getBean(CacheManager.class).getCache("replaced").put("c", 3);
+
+    assertThat(actuator("cache.size", "cache:replaced")).isEqualTo(2);
+    assertThat(actuator("cache.puts", "cache:replaced")).isEqualTo(2);
+  }
+
+  @Test
   void healthNamesTheStore() {
     assertThat(Applications.ask(context, "healthEndpoint", "healthForPath('redcache').details"))
         .isEqualTo(Map.of("store", "local", "reachable", true));

@@ -17,6 +17,7 @@ public final class Shop implements Program {
   private final int refreshes;
   private final Duration ttl;
   private final Duration queryTime;
+  private final Duration serve;
   private final Table table =
       new Table(
           "provider",
@@ -32,6 +33,8 @@ public final class Shop implements Program {
     refreshes = options.integer("refreshes", 3, 1, 100, "refreshes to watch in each case");
     ttl = options.duration("ttl", "5s", "1s", "1m", "the product's lifetime in the cache");
     queryTime = options.duration("query", "500ms", "100ms", "30s", "how long the query takes");
+    serve =
+        options.duration("serve", "0s", "0s", "1h", "how long to serve you instead of measuring");
     if (queryTime.multipliedBy(2).compareTo(ttl) > 0) {
       throw new UsageException("--query must be at most half of --ttl, to tell refreshes apart.");
     }
@@ -44,6 +47,18 @@ public final class Shop implements Program {
 
   @Override
   public boolean run() throws Exception {
+    if (serve.isZero()) {
+      return compare();
+    }
+    SlowDatabase database = new SlowDatabase(queryTime, Duration.ZERO);
+    try (ShopServer shop = new ShopServer(CacheProvider.REDCACHE, ttl, database)) {
+      System.out.printf("The shop is at %s for %d s.%n", shop.page(""), serve.toSeconds());
+      Thread.sleep(serve.toMillis());
+    }
+    return true;
+  }
+
+  private boolean compare() throws Exception {
     Duration slow = queryTime.dividedBy(2);
     System.out.printf(
         "%d clients, one product, ttl %d ms, query %d ms. A response is slow from %d ms.%n",

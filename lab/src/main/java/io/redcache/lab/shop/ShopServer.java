@@ -2,6 +2,7 @@ package io.redcache.lab.shop;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.redcache.lab.shop.service.ShopService;
 import java.net.URI;
 import java.time.Duration;
 import javax.cache.configuration.MutableConfiguration;
@@ -33,7 +34,8 @@ final class ShopServer implements AutoCloseable {
             .bannerMode(Banner.Mode.OFF)
             .initializers(beans -> beans.getBeanFactory().registerSingleton("database", database));
     if (provider == CacheProvider.REDCACHE) {
-      shop.properties("redcache.caches.products.ttl=" + ttl);
+      shop.sources(ShopService.class)
+          .properties("spring.config.name=shop", "redcache.caches.products.ttl=" + ttl);
     } else {
       useCaffeine(shop, ttl);
     }
@@ -43,8 +45,12 @@ final class ShopServer implements AutoCloseable {
   }
 
   URI product(long id, boolean sync) {
+    return page((sync ? "/sync" : "") + "/products/" + id);
+  }
+
+  URI page(String path) {
     String port = context.getEnvironment().getRequiredProperty("local.server.port");
-    return URI.create("http://127.0.0.1:" + port + (sync ? "/sync" : "") + "/products/" + id);
+    return URI.create("http://127.0.0.1:" + port + path);
   }
 
   @Override
