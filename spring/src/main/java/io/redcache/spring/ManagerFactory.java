@@ -13,6 +13,7 @@ import java.util.Properties;
 import javax.cache.CacheException;
 import javax.cache.CacheManager;
 import javax.cache.spi.CachingProvider;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -69,6 +70,10 @@ final class ManagerFactory {
       case LOCAL -> fillIn("redcache.defaults.store-by-value", "false");
       case HAZELCAST -> reuseHazelcastBean();
       case REDIS -> copySpringDataConnection();
+    }
+    if (store != StoreKind.LOCAL && AutoConfigurationPackages.has(context)) {
+      fillIn(
+          "redcache.codec.json.packages", String.join(",", AutoConfigurationPackages.get(context)));
     }
     if (ClassUtils.isPresent("io.micrometer.core.instrument.MeterRegistry", classLoader)) {
       fillIn("redcache.defaults.statistics", "true");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.redcache.CacheInspection;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RedCachingProvider;
 import io.redcache.redis.RedisRedCachingProvider;
@@ -17,11 +18,15 @@ import io.redcache.redis.testing.RedisProcess;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
+import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,10 +34,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
@@ -45,6 +54,21 @@ class RedisTest {
   private static final String USE_SPRING_DATA = "--redcache.redis.use-spring-data=true";
 
   private static RedisProcess guarded;
+
+  record Product(String name, LocalDate since, List<Price> prices) {}
+
+  record Price(BigDecimal amount) {}
+
+  @Configuration(proxyBeanMethods = false)
+  @AutoConfigurationPackage
+  static class InThisPackage {}
+
+  static class Catalog {
+    @Cacheable(cacheNames = "json", key = "#p0")
+    public Object find(UUID id, Supplier<Object> query) {
+      return query.get();
+    }
+  }
 
   @BeforeAll
   static void startServer() {
@@ -60,6 +84,35 @@ class RedisTest {
   void aUriSelectsTheStore() {
     try (var context = start(PATIENT, "--redcache.redis.uri=" + RedisProcess.shared().uri())) {
       assertSharesEntriesWith(context, RedisProcess.shared().uri());
+    }
+  }
+
+  @Test
+  void jsonHoldsTheApplicationsClassesAndNoOthersUntilTheyAreNamed() {
+    Product tea =
+        new Product("tea", LocalDate.of(2020, 2, 29), List.of(new Price(new BigDecimal("4.50"))));
+    Object foreign = new CacheInspection.Setting("from", "another package");
+    String[] json = {
+      PATIENT, "--redcache.redis.uri=" + RedisProcess.shared().uri(), "--redcache.codec.values=json"
+    };
+
+    try (var context = starterWith(InThisPackage.class, Catalog.class).run(json)) {
+      Catalog catalog = context.getBean(Catalog.class);
+      for (Object result : Arrays.asList(tea, List.of(tea), Map.of("tea", tea), null)) {
+        UUID id = UUID.randomUUID();
+        catalog.find(id, () -> result);
+        assertThat(catalog.find(id, () -> "a second query")).isEqualTo(result);
+      }
+      assertThatThrownBy(() -> catalog.find(UUID.randomUUID(), () -> foreign))
+          .hasMessageContaining("redcache.codec.json.packages");
+    }
+    try (var context =
+        starterWith(InThisPackage.class)
+            .properties("redcache.codec.json.packages=io.redcache")
+            .run(json)) {
+      Cache cache = context.getBean(CacheManager.class).getCache("json");
+      cache.put("foreign", foreign);
+      assertThat(cache.get("foreign", Object.class)).isEqualTo(foreign);
     }
   }
 
