@@ -1,7 +1,7 @@
 package io.redcache.hazelcast;
 
 import io.redcache.hazelcast.internal.cluster.Connections;
-import io.redcache.hazelcast.internal.store.HazelcastStoreFactory;
+import io.redcache.hazelcast.internal.store.HazelcastServer;
 import io.redcache.internal.jcache.Managers;
 import java.net.URI;
 import java.util.Properties;
@@ -39,7 +39,7 @@ public final class DistributedRedCachingProvider implements CachingProvider {
 
   private final Connections connections = new Connections();
   private final Managers managers =
-      new Managers(this, context -> new HazelcastStoreFactory(context, connections));
+      new Managers(this, context -> HazelcastServer.newStoreFactory(context, connections));
 
   /** Creates a provider. Nothing starts until its first manager does. */
   public DistributedRedCachingProvider() {}

@@ -54,7 +54,7 @@ class RacesTest {
   @ParameterizedTest
   @ValueSource(strings = {"remove", "removeAll", "clear", "destroyCache"})
   void aRemovalBeatsALoadThatIsAboutToBeStored(String removal) {
-    RedCache<String, String> loader = nodes.cache(Tap.onMember(this::holdUpWrites), strings());
+    RedCache<String, String> loader = nodes.cache(Tap.asOnStock(this::holdUpWrites), strings());
     Cache<String, String> other = nodes.onMember(strings());
     CompletableFuture<Void> load = onNewThread(() -> loader.get("k", key -> "outdated"));
     arrived.join();
@@ -80,7 +80,7 @@ class RacesTest {
   void aLoadThatWasOverwrittenLeavesNoLeaseForAnEvictionToRevive() {
     RedCache<String, String> loader = nodes.onMember(strings());
     CompletableFuture<String> backend = new CompletableFuture<>();
-    CompletableFuture<String> load = loader.getAsync("k", key -> backend);
+    CompletableFuture<String> load = startLoad(loader, backend);
     nodes.onMember(strings()).put("k", "written");
     backend.complete("outdated");
     assertThat(load).succeedsWithin(PROMPTLY);
@@ -104,7 +104,7 @@ class RacesTest {
       writer.put("k", 1L);
     }
     CompletableFuture<String> backend = new CompletableFuture<>();
-    CompletableFuture<String> load = loader.getAsync("k", key -> backend);
+    CompletableFuture<String> load = startLoad(loader, backend);
 
     now.incrementAndGet();
     writer.put("k", 2L);
@@ -211,7 +211,7 @@ class RacesTest {
   @ValueSource(ints = {1, 2, 3, 4, 5})
   void aHotKeyIsLoadedOnceWhereverAReadFallsInItsRemoval(int request) {
     Interlude interlude = new Interlude();
-    Cache<String, String> remover = nodes.cache(Tap.onMember(interlude), strings());
+    Cache<String, String> remover = nodes.cache(Tap.asOnStock(interlude), strings());
     RedCache<String, String> during = nodes.onMember(strings());
     RedCache<String, String> after = nodes.onMember(strings());
     CompletableFuture<String> backend = new CompletableFuture<>();
@@ -223,7 +223,12 @@ class RacesTest {
         };
     remover.put("k", "old");
 
-    interlude.before(request, () -> assertThat(during.getAsync("k", loader)).isNotNull());
+    interlude.before(
+        request,
+        () -> {
+          var early = during.getAsync("k", loader);
+          Waits.eventually(() -> assertThat(early.isDone() || loads.get() > 0).isTrue());
+        });
     remover.remove("k");
     CompletableFuture<String> read = after.getAsync("k", loader);
     backend.complete("new");
@@ -241,9 +246,9 @@ class RacesTest {
         strings().setTimeToLive(Duration.ofSeconds(1)).setTimeSource(now::get);
     Interlude interlude = new Interlude();
     RedCache<String, String> loader = nodes.cache(Tap.onMember(this::holdUpTicks), brief);
-    RedCache<String, String> writer = nodes.cache(Tap.onMember(interlude), brief);
+    RedCache<String, String> writer = nodes.cache(Tap.asOnStock(interlude), brief);
     CompletableFuture<String> backend = new CompletableFuture<>();
-    CompletableFuture<String> load = loader.getAsync("k", key -> backend);
+    CompletableFuture<String> load = startLoad(loader, backend);
     onlyThread = Thread.currentThread();
     writer.put("k", "written");
 
@@ -260,20 +265,23 @@ class RacesTest {
 
   /** The first lease makes the clear lock the key as well. */
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10})
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
   void aWriteBeatsALoadWhereverBothFallInAClear(int request) {
     Interlude interlude = new Interlude();
-    Cache<String, String> clearer = nodes.cache(Tap.onMember(interlude), strings());
+    Cache<String, String> clearer = nodes.cache(Tap.asOnStock(interlude), strings());
     RedCache<String, String> loader = nodes.onMember(strings());
+    RedCache<String, String> late = nodes.onMember(strings());
     Cache<String, String> writer = nodes.onMember(strings());
     CompletableFuture<String> backend = new CompletableFuture<>();
     List<CompletableFuture<?>> calls = new ArrayList<>();
-    calls.add(loader.getAsync("k", key -> backend));
+    calls.add(startLoad(loader, backend));
 
     interlude.before(
         request,
         () -> {
-          calls.add(loader.getAsync("k", key -> backend));
+          calls.add(late.getAsync("k", key -> backend));
+          Waits.eventually(
+              () -> assertThat(nodes.map("redcache-leases").containsKey(KEY)).isTrue());
           CompletableFuture<Void> put = onNewThread(() -> writer.put("k", "written"));
           calls.add(put);
           if (!entries().isLocked(KEY)) {
@@ -308,7 +316,7 @@ class RacesTest {
           }
         };
     CompletableFuture<String> backend = new CompletableFuture<>();
-    CompletableFuture<String> load = nodes.onMember(strings()).getAsync("k", key -> backend);
+    CompletableFuture<String> load = startLoad(nodes.onMember(strings()), backend);
     CompletableFuture<String> waiting =
         nodes.onMember(strings(), "redcache.codec.values", broken).getAsync("k", key -> backend);
 
@@ -318,6 +326,21 @@ class RacesTest {
     assertThat(waiting.exceptionally(failure -> "failed"))
         .succeedsWithin(PROMPTLY)
         .isIn("v", "failed");
+  }
+
+  /** Returns once the load has its lease. */
+  private static CompletableFuture<String> startLoad(
+      RedCache<String, String> cache, CompletableFuture<String> backend) {
+    CompletableFuture<Void> began = new CompletableFuture<>();
+    CompletableFuture<String> load =
+        cache.getAsync(
+            "k",
+            key -> {
+              began.complete(null);
+              return backend;
+            });
+    assertThat(began).succeedsWithin(PROMPTLY);
+    return load;
   }
 
   /** The last step of a heartbeat that looked at the entry before it was written. */

@@ -1,16 +1,36 @@
 package io.redcache.hazelcast.testing;
 
+import com.hazelcast.core.HazelcastInstance;
 import io.redcache.hazelcast.DistributedRedCachingProvider;
 import io.redcache.hazelcast.internal.cluster.Connections;
-import io.redcache.hazelcast.internal.store.HazelcastStoreFactory;
+import io.redcache.hazelcast.internal.store.HazelcastServer;
 import io.redcache.internal.store.StoreFactory;
+import io.redcache.remote.internal.store.RemoteStoreFactory;
 import io.redcache.testing.Backend;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import javax.cache.spi.CachingProvider;
 
-/** Runs the provider's contract suites on a Hazelcast member. */
+/**
+ * Runs the provider's contract suites on Hazelcast. The property {@code contract.topology} is
+ * {@code member}, {@code client} of a member with our classes, or client of a {@code stock} member.
+ */
 public final class HazelcastBackend implements Backend {
+  private final HazelcastInstance instance =
+      start(System.getProperty("contract.topology", "member"));
+
+  private static HazelcastInstance start(String topology) {
+    return switch (topology) {
+      case "member" -> Loopback.sharedMember();
+      case "client" -> Loopback.shared().startClient();
+      case "stock" -> Loopback.sharedStock().startClient();
+      default ->
+          throw new IllegalArgumentException(
+              "contract.topology is " + topology + "; expected member, client or stock");
+    };
+  }
+
   @Override
   public CachingProvider newProvider() {
     return new DistributedRedCachingProvider();
@@ -20,14 +40,17 @@ public final class HazelcastBackend implements Backend {
   public Properties managerProperties() {
     return Loopback.properties(
         "hazelcast.instance.itself",
-        Loopback.sharedMember(),
+        instance,
         "redcache.namespace",
-        UUID.randomUUID().toString());
+        UUID.randomUUID().toString(),
+        // The suites stage their races themselves, so a step must be done when its call returns.
+        RemoteStoreFactory.STEP_EXECUTOR,
+        (Executor) Runnable::run);
   }
 
   @Override
   public StoreFactory newStoreFactory(StoreFactory.Context context) {
-    return new HazelcastStoreFactory(context, new Connections());
+    return HazelcastServer.newStoreFactory(context, new Connections());
   }
 
   @Override

@@ -3,6 +3,8 @@ package io.redcache.hazelcast.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.hazelcast.client.HazelcastClient;
+import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
@@ -44,6 +46,51 @@ public record Loopback(String name, List<Integer> ports) {
   private static final class Shared {
     static final Loopback CLUSTER = of(1);
     static final HazelcastInstance MEMBER = CLUSTER.startHere(0);
+  }
+
+  private static final class SharedStock {
+    static final Loopback CLUSTER = of(1);
+    static final HazelcastInstance MEMBER = CLUSTER.startHereAsStock(0);
+  }
+
+  /** As {@link #shared}, on a member that cannot load RedCache's classes. */
+  public static Loopback sharedStock() {
+    return SharedStock.CLUSTER;
+  }
+
+  public static HazelcastInstance sharedStockMember() {
+    return SharedStock.MEMBER;
+  }
+
+  /** Starts a member in this JVM that cannot load RedCache's classes. */
+  public HazelcastInstance startHereAsStock(int index) {
+    Config config =
+        Config.loadFromStream(new ByteArrayInputStream(memberYaml(index).getBytes(UTF_8)));
+    config.setClassLoader(
+        new ClassLoader(Loopback.class.getClassLoader()) {
+          @Override
+          protected Class<?> loadClass(String className, boolean resolve)
+              throws ClassNotFoundException {
+            if (className.startsWith("io.redcache.")) {
+              throw new ClassNotFoundException(className);
+            }
+            return super.loadClass(className, resolve);
+          }
+        });
+    return Hazelcast.newHazelcastInstance(config);
+  }
+
+  /** Starts a client as a user would, which reconnects by itself. The caller shuts it down. */
+  public HazelcastInstance startClient() {
+    ClientConfig config = new ClientConfig().setClusterName(name);
+    config.setProperty("hazelcast.phone.home.enabled", "false");
+    config.getNetworkConfig().getAutoDetectionConfig().setEnabled(false);
+    ports.forEach(port -> config.getNetworkConfig().addAddress("127.0.0.1:" + port));
+    config
+        .getConnectionStrategyConfig()
+        .getConnectionRetryConfig()
+        .setClusterConnectTimeoutMillis(60_000);
+    return HazelcastClient.newHazelcastClient(config);
   }
 
   public static Loopback of(int members) {

@@ -241,15 +241,6 @@ public interface Store<K, V> {
 
   boolean isLockedByCurrentThread(K key);
 
-  default @Nullable Entry overwrite(K key, Object packed, Overwriter overwriter) {
-    try (Slot slot = lock(key)) {
-      long now = now();
-      Entry old = slot.entry();
-      slot.write(overwriter.entryFor(old, packed, now), now);
-      return old;
-    }
-  }
-
   // Lifecycle
 
   /** Starts reporting to the observer. Called once, before any other method. */

@@ -7,9 +7,11 @@ import static io.redcache.testing.Values.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.redcache.internal.store.Condition;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lease.Holder;
 import io.redcache.internal.store.Slot;
+import io.redcache.internal.store.Write;
 import io.redcache.testing.Backend;
 import io.redcache.testing.Backend.Feature;
 import io.redcache.testing.Call;
@@ -163,7 +165,11 @@ class StoreLeasesTest extends StoreFixture {
   }
 
   private void overwrite() {
-    store.overwrite(KEY, store.values().pack(NEW), (old, packed, now) -> entry(NEW));
+    assertThat(
+            store
+                .write(KEY, new Write(Condition.ROUTINE, entry(NEW), false, store.now()))
+                .wasMade())
+        .isTrue();
   }
 
   private Lease lease(long id, Holder holder) {

@@ -9,10 +9,13 @@ import static io.redcache.testing.Values.OLD;
 import static io.redcache.testing.Values.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redcache.internal.store.Condition;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lease.Holder;
 import io.redcache.internal.store.Slot;
+import io.redcache.internal.store.Write;
+import io.redcache.internal.store.Written;
 import io.redcache.testing.Call;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,20 +85,15 @@ class StoreLocksTest extends StoreFixture {
   }
 
   @Test
-  void anOverwriteWaitsForTheLock() {
-    Call<Boolean> overwrite;
+  void aWriteIsNotMadeWhileItsKeyIsLocked() {
     try (Slot slot = store.lock(KEY)) {
-      overwrite =
-          Call.run(
-                  () ->
-                      store.overwrite(
-                          KEY, store.values().pack(NEW), (old, packed, now) -> entry(NEW)))
-              .awaitBlocked();
       slot.write(entry(OLD), store.now());
-    }
+      Write write = new Write(Condition.ROUTINE, entry(NEW), false, store.now());
 
-    overwrite.result();
-    assertThat(valueOf(store.peek(KEY))).isEqualTo(NEW);
+      assertThat(store.write(KEY, write)).isEqualTo(Written.LOCKED);
+      assertThat(elsewhere(() -> store.write(KEY, write))).isEqualTo(Written.LOCKED);
+    }
+    assertThat(valueOf(store.peek(KEY))).isEqualTo(OLD);
   }
 
   @Test

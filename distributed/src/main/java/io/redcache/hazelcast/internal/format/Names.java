@@ -22,6 +22,10 @@ public final class Names {
     return "redcache-leases:" + escape(namespace) + ":" + escape(cacheName);
   }
 
+  public static String tags(String namespace, String cacheName) {
+    return "redcache-tags:" + escape(namespace) + ":" + escape(cacheName);
+  }
+
   /** To Hazelcast a star is a wildcard and an at sign a partition key. The colon is ours. */
   private static String escape(String text) {
     return URLEncoder.encode(text, UTF_8).replace("*", "%2A");

@@ -1,205 +1,266 @@
 package io.redcache.hazelcast.internal.store;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static io.redcache.hazelcast.internal.cluster.SharedMap.orForeign;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.hazelcast.map.IMap;
-import io.redcache.hazelcast.internal.cluster.SharedMap;
+import com.hazelcast.core.HazelcastInstance;
+import io.redcache.hazelcast.internal.cluster.MapLock;
+import io.redcache.hazelcast.internal.member.Answer;
+import io.redcache.hazelcast.internal.member.Stored;
+import io.redcache.hazelcast.internal.member.WriteStep;
+import io.redcache.internal.store.Written.Status;
 import io.redcache.internal.time.Nanos;
 import io.redcache.remote.internal.format.Envelope;
 import io.redcache.remote.internal.format.Key;
-import java.lang.System.Logger.Level;
+import io.redcache.remote.internal.server.Change;
+import io.redcache.remote.internal.server.ServerLock;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.function.BooleanSupplier;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's hold on Hazelcast's lock of a key, and the entry under it.
+ * One hold on a key's lock, and the entry under it.
  *
- * <p>Hazelcast's locks have no fencing: a holder can lose one without being told. So a change that
- * comes late, or that is tried again after a member was lost, first takes the lock once more and
- * looks at the key. It then finds the change made, makes it, or fails. It never makes it twice.
+ * <p>Hazelcast's locks have no fencing: a holder can lose one without being told. So a change is
+ * made only if the key still holds what was read under the lock. An entry processor or a
+ * compare-and-set checks that in the same step. The one plain write is on stock members, where it
+ * saves a round trip: it is sent once, sooner than any member frees a lock, by an instance that
+ * never sends it again.
  */
-final class KeyLock {
-  private static final System.Logger LOG = System.getLogger("io.redcache");
-
-  /** Frees a key whose holder hangs, or whose unlock was lost. */
-  private static final long LEASE_SECONDS = 60;
-
+final class KeyLock implements ServerLock {
   /** Members take at least 3 s to free the locks of a client that has gone. */
   private static final long SURELY_HELD = 2 * Nanos.SECOND;
 
-  private static final long POLL_PERIOD = 10 * Nanos.MILLISECOND;
-
-  private final Entries entries;
+  private final CacheMaps maps;
+  private final LeaseMap leases;
+  private final MemberClasses classes;
   private final Key key;
+  private final MapLock lock;
+  private final Runnable onRelease;
+  private final HazelcastInstance lockedThrough;
+  private final long lockedAt = System.nanoTime();
 
-  /** Requests that may have been granted, each of which needs its own unlock. */
-  private int requests;
-
-  /** Whether a request that nobody waits for any more is in the member's queue. */
-  private boolean queued;
-
-  /** Null after a change that failed: the lock may be ours again, but not what we fetched. */
-  private @Nullable Object lockedThrough;
-
-  private long lockedAt;
+  /** Whether a change has failed, after which nothing about the lock is sure. */
+  private boolean failed;
 
   private boolean fetched;
   private @Nullable Object stored;
-  private @Nullable StoredEntry entry;
 
-  KeyLock(Entries entries, Key key) {
-    this.entries = entries;
+  KeyLock(
+      CacheMaps maps,
+      LeaseMap leases,
+      MemberClasses classes,
+      Key key,
+      MapLock lock,
+      Runnable onRelease) {
+    this.maps = maps;
+    this.leases = leases;
+    this.classes = classes;
     this.key = key;
+    this.lock = lock;
+    this.onRelease = onRelease;
+    lockedThrough = maps.connection().instance();
   }
 
-  Key key() {
-    return key;
-  }
-
-  boolean acquire(boolean wait) {
-    boolean acquired = false;
-    try {
-      lockedThrough = entries.map().call(map -> request(map, wait) ? map : null);
-      acquired = lockedThrough != null;
-      return acquired;
-    } finally {
-      if (!acquired) {
-        release();
-      }
-    }
-  }
-
-  @Nullable StoredEntry entry() {
+  @Override
+  public byte @Nullable [] entry() {
     if (!fetched) {
-      stored = entries.map().read(key);
-      entry = entries.open(stored);
+      stored = fetch();
       fetched = true;
     }
-    return entry;
+    return Stored.bytes(stored);
   }
 
-  /** The envelope that was fetched, if this node cannot read the value in it. */
-  @Nullable Envelope unreadable() {
-    return entry == null ? Entries.envelopeOf(stored) : null;
+  @Override
+  public void write(Change change) {
+    if (change.next() == null || !classes.areEverywhere() || !process(change)) {
+      replaceWith(change.next(), change.now());
+    }
   }
 
-  void set(StoredEntry next) {
-    byte[] envelope = next.envelope().encode();
-    change(envelope, map -> entries.set(map, key, envelope, next.keptUntil()));
-    entry = next;
+  @Override
+  public void reclaim(long now) {
+    var unused = leases.findOrDrop(key, Envelope.tokenOf(entry()));
+    erase(Stored.hasExpired(entry(), now));
   }
 
-  /** Removes the entry. Other nodes hear an eviction if it had expired, and a removal if not. */
-  void erase(boolean expired) {
-    entry();
+  @Override
+  public void release() {
+    onRelease.run();
+    lock.release();
+  }
+
+  /** Writes or removes, and ends the lease, with the calls that any member answers. */
+  void replaceWith(byte @Nullable [] next, long now) {
+    if (next == null) {
+      remove(Stored.hasExpired(entry(), now));
+    } else {
+      set(next);
+      leases.afterWrite(key);
+    }
+  }
+
+  /**
+   * Ends the lease and removes the entry. Other nodes hear nothing of a live one that is evicted.
+   */
+  void remove(boolean evicts) {
+    leases.beforeRemoval(key);
+    erase(evicts);
+  }
+
+  /** Stores an envelope, and leaves the lease record alone. */
+  void set(byte[] envelope) {
+    byte[] id = key.bytes();
+    long ttl = maps.clock().ttlMillis(requireNonNull(Envelope.orNull(envelope)).keptUntil());
+    Runnable plain = () -> lock.awaitOnce(map -> map.setAsync(id, envelope, ttl, MILLISECONDS));
     Object old = stored;
-    if (old == null) {
+    change(
+        envelope,
+        plain,
+        () -> {
+          if (old == null) {
+            return lock.call(
+                    map -> orForeign(() -> map.putIfAbsent(id, envelope, ttl, MILLISECONDS)))
+                == null;
+          }
+          boolean made =
+              old instanceof byte[]
+                  && (lock.call(map -> map.replace(id, old, envelope))
+                      || Objects.deepEquals(fetch(), envelope));
+          if (made && ttl > 0) {
+            lock.run(map -> map.setTtl(id, ttl, MILLISECONDS)); // replace dropped it.
+          }
+          return made;
+        });
+  }
+
+  private void erase(boolean evicts) {
+    byte[] id = key.bytes();
+    if (entry() == null) {
       return;
     }
-    change(
-        null,
-        map -> {
-          if (!isBytes(old)) {
-            map.delete(key.bytes());
-          } else if (expired) {
-            map.evict(key.bytes());
-          } else {
-            map.remove(key.bytes()); // Unlike delete, it shows listeners the old value.
-          }
-        });
-    entry = null;
+    Object old = requireNonNull(stored);
+    if (!(old instanceof byte[])) {
+      change(
+          null,
+          () ->
+              lock.callOnce(
+                  map -> {
+                    map.delete(id);
+                    return true;
+                  }),
+          () -> false);
+    } else if (evicts) {
+      change(null, () -> lock.callOnce(map -> map.evict(id)), () -> false);
+    } else {
+      // Unlike delete, these show listeners the old value.
+      change(
+          null,
+          () -> lock.callOnce(map -> orForeign(() -> map.remove(id))),
+          () -> lock.call(map -> map.remove(id, old)));
+    }
   }
 
-  /** Never fails, since what was written under the lock stands either way. */
-  void release() {
+  /** Writes with an entry processor. Returns false if a member turned out not to have it. */
+  private boolean process(Change change) {
+    if (!isSurelyHeld()) {
+      retake();
+    }
+    WriteStep step =
+        new WriteStep(maps.onEntries(), Map.of(key, new WriteStep.Order(change, true)));
+    Answer answer;
     try {
-      for (; requests > 0; requests--) {
-        entries.map().run(map -> map.unlock(key.bytes()));
-      }
+      answer = Answer.decode(requireNonNull(lock.call(map -> map.executeOnKey(key.bytes(), step))));
     } catch (CacheException e) {
-      LOG.log(Level.DEBUG, "A lock was no longer held, or is left to run out", e);
+      failed = true;
+      if (MemberClasses.isMissing(e)) {
+        return false;
+      }
+      throw e;
     }
-  }
-
-  private boolean request(IMap<byte[], Object> map, boolean wait) {
-    requests++;
-    if (wait) {
-      await(map);
-    } else if (!tryLock(map)) {
-      requests--;
-      return false;
+    if (answer.status() == Status.REFUSED) {
+      throw lost();
     }
-    lockedAt = System.nanoTime();
+    stored = change.next();
+    if (answer.lease() != null) {
+      leases.drop(Map.of(key, answer.lease()), true);
+    }
     return true;
   }
 
   /**
-   * An interrupt ends a client's wait but leaves its request in the member's queue. A second one
-   * would queue behind other threads, who wait for the lock that the first is granted. So we poll.
+   * Makes a change at most once.
+   *
+   * @param plain makes it whatever the key holds
+   * @param compared makes it if the key holds what was read, and says whether it did
    */
-  private void await(IMap<byte[], Object> map) {
-    if (queued) {
-      while (!tryLock(map)) {
-        LockSupport.parkNanos(POLL_PERIOD);
+  private void change(byte @Nullable [] result, Runnable plain, BooleanSupplier compared) {
+    boolean sure = isSurelyHeld();
+    failed = true;
+    if (!(sure && !maps.connection().mayReplay() && tryOnce(plain))) {
+      if (!sure || !maps.connection().mayReplay()) {
+        retake();
       }
-      return;
+      if (!compared.getAsBoolean() && isStillToDo(result)) {
+        plain.run(); // Nothing can compare this value, or the members keep objects.
+      }
     }
+    failed = false;
+    stored = result;
+  }
+
+  private boolean tryOnce(Runnable plain) {
     try {
-      map.lock(key.bytes(), LEASE_SECONDS, SECONDS);
-    } catch (RuntimeException e) {
-      queued = SharedMap.isInterruption(e);
+      plain.run();
+      return true;
+    } catch (CacheException e) {
+      if (maps.isLostMember(e)) {
+        return false;
+      }
       throw e;
     }
   }
 
-  private boolean tryLock(IMap<byte[], Object> map) {
-    try {
-      return map.tryLock(key.bytes(), 0, SECONDS, LEASE_SECONDS, SECONDS);
-    } catch (InterruptedException e) {
-      throw new IllegalStateException(e); // The shared map asks again, and keeps the interrupt.
-    }
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Another proxy belongs to another client.
-  private void change(byte @Nullable [] result, Consumer<IMap<byte[], Object>> operation) {
-    entries
-        .map()
-        .run(
-            map -> {
-              boolean sure = map == lockedThrough && System.nanoTime() - lockedAt < SURELY_HELD;
-              lockedThrough = null; // Until the call returns, nothing is sure.
-              if (sure || isStillToDo(map, result)) {
-                operation.accept(map);
-                lockedThrough = map;
-              }
-            });
-    stored = result;
-    fetched = true;
-  }
-
-  private boolean isStillToDo(IMap<byte[], Object> map, byte @Nullable [] result) {
-    boolean locked = request(map, false);
-    Object current = entries.map().read(key);
+  private boolean isStillToDo(byte @Nullable [] result) {
+    Object current = fetch();
     if (Objects.deepEquals(current, result)) {
       return false;
     }
-    boolean bothForeign =
-        current != null && stored != null && !isBytes(current) && !isBytes(stored);
-    if (locked && (!fetched || bothForeign || Objects.deepEquals(current, stored))) {
-      return true;
+    if (!Arrays.equals(Stored.bytes(current), Stored.bytes(stored))) {
+      throw lost();
     }
-    throw new CacheException(
-        "Cache '"
-            + entries.cacheName()
-            + "' lost the lock of a key, in an outage or by holding it for over "
-            + LEASE_SECONDS
-            + " s, and another writer took it; read the key before trying again");
+    return true;
   }
 
-  private static boolean isBytes(Object object) {
-    return object instanceof byte[];
+  @SuppressWarnings("ReferenceEquality") // A new client is a new object.
+  private boolean isSurelyHeld() {
+    return !failed
+        && lockedThrough == maps.connection().instance()
+        && System.nanoTime() - lockedAt < SURELY_HELD;
+  }
+
+  /** A change would queue behind another holder, and take that for the member's silence. */
+  private void retake() {
+    if (!lock.retake()) {
+      throw lost();
+    }
+  }
+
+  private @Nullable Object fetch() {
+    return lock.call(map -> orForeign(() -> map.get(key.bytes())));
+  }
+
+  private CacheException lost() {
+    failed = true;
+    return new CacheException(
+        "Cache '"
+            + maps.cacheName()
+            + "' lost the lock of a key, in an outage or by holding it for over "
+            + MapLock.LEASE_SECONDS
+            + " s, and another writer took it; read the key before trying again");
   }
 }

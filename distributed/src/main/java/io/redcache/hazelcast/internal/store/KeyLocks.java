@@ -1,66 +1,66 @@
 package io.redcache.hazelcast.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
+import io.redcache.hazelcast.internal.cluster.MapLock;
 import io.redcache.remote.internal.format.Key;
+import io.redcache.remote.internal.server.Reply;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The key locks that this node's threads hold. Taking one again costs no round trip. */
+/** Takes the locks of one cache's keys, and knows which the current thread has. */
 final class KeyLocks {
-  private final Entries entries;
-  private final Map<Owner, Hold> holds = new ConcurrentHashMap<>();
-
   private record Owner(Thread thread, Key key) {
     static Owner current(Key key) {
       return new Owner(Thread.currentThread(), key);
     }
   }
 
-  private record Hold(KeyLock lock, int depth) {}
+  private final CacheMaps maps;
+  private final LeaseMap leases;
+  private final MemberClasses classes;
+  private final Map<Owner, KeyLock> held = new ConcurrentHashMap<>();
 
-  KeyLocks(Entries entries) {
-    this.entries = entries;
+  KeyLocks(CacheMaps maps, LeaseMap leases, MemberClasses classes) {
+    this.maps = maps;
+    this.leases = leases;
+    this.classes = classes;
   }
 
-  KeyLock lock(Key key) {
-    Hold hold = holds.get(Owner.current(key));
-    if (hold != null) {
-      return keep(hold.lock(), hold.depth() + 1);
+  @Nullable KeyLock lock(Key key, boolean wait) {
+    MapLock taken = wait ? maps.entries().lock(key) : maps.entries().tryLock(key);
+    if (taken == null) {
+      return null;
     }
-    KeyLock lock = new KeyLock(entries, key);
-    lock.acquire(true);
-    return keep(lock, 1);
+    Owner owner = Owner.current(key);
+    KeyLock lock = new KeyLock(maps, leases, classes, key, taken, () -> held.remove(owner));
+    held.put(owner, lock);
+    return lock;
   }
 
-  /** Returns null if any thread has the lock, this one included. */
-  @Nullable KeyLock tryLock(Key key) {
-    KeyLock lock = new KeyLock(entries, key);
-    return !isHeld(key) && lock.acquire(false) ? keep(lock, 1) : null;
-  }
-
-  /** Whether this thread has the lock. */
   boolean isHeld(Key key) {
-    return !holds.isEmpty() && holds.containsKey(Owner.current(key));
+    return held.containsKey(Owner.current(key));
   }
 
-  /** The lock, if this thread has it. */
-  @Nullable KeyLock held(Key key) {
-    Hold hold = holds.get(Owner.current(key));
-    return hold == null ? null : hold.lock();
+  /** Acts under a key's lock, unless anybody has it. */
+  Reply ifFree(Key key, Function<KeyLock, Reply> action) {
+    KeyLock lock = lock(key, false);
+    return lock == null ? Reply.LOCKED : thenRelease(lock, action);
   }
 
-  void unlock(KeyLock lock) {
-    Hold left =
-        holds.computeIfPresent(
-            Owner.current(lock.key()),
-            (owner, hold) -> hold.depth() == 1 ? null : new Hold(lock, hold.depth() - 1));
-    if (left == null) {
+  /** Acts under a key's lock. The thread has it already if a listener or writer calls the cache. */
+  <T> T holding(Key key, Function<KeyLock, T> action) {
+    KeyLock own = held.get(Owner.current(key));
+    return own != null ? action.apply(own) : thenRelease(requireNonNull(lock(key, true)), action);
+  }
+
+  private static <T> T thenRelease(KeyLock lock, Function<KeyLock, T> action) {
+    try {
+      return action.apply(lock);
+    } finally {
       lock.release();
     }
-  }
-
-  private KeyLock keep(KeyLock lock, int depth) {
-    holds.put(Owner.current(lock.key()), new Hold(lock, depth));
-    return lock;
   }
 }

@@ -1,61 +1,190 @@
 package io.redcache.hazelcast.internal.store;
 
-import static io.redcache.remote.internal.format.Envelope.ABSENT;
+import static io.redcache.hazelcast.internal.cluster.SharedMap.orForeign;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.cluster.SharedMap;
-import io.redcache.internal.store.Lease;
-import io.redcache.internal.store.Lease.Holder;
+import io.redcache.hazelcast.internal.member.DropLeaseStep;
+import io.redcache.hazelcast.internal.member.Stored;
+import io.redcache.remote.internal.format.Envelope;
 import io.redcache.remote.internal.format.Key;
 import io.redcache.remote.internal.format.LeaseRecord;
-import java.util.List;
+import io.redcache.remote.internal.server.LeaseSwap;
+import io.redcache.remote.internal.server.LeaseSwap.Kind;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cache's map of lease records, and the rule for whether a record still counts.
- *
- * <p>A blind write is one round trip, so it cannot also delete a lease. Instead a record names the
- * write that it was taken for, and any other write under the key has ended it. Absence has no
- * token: a running lease outlives an entry that was reclaimed or evicted, so removals delete the
- * record.
+ * One cache's lease records, through the calls that any member answers. {@link Stored#lease} says
+ * which count.
  */
 final class LeaseMap {
+  private static final int MOST_KNOWN = 10_000;
+
+  private final CacheMaps maps;
   private final SharedMap map;
-  private final StoreClock clock;
 
-  LeaseMap(SharedMap map, StoreClock clock) {
-    this.map = map;
-    this.clock = clock;
+  /** Keys where this node has lately seen a record. */
+  private final Set<Key> known = ConcurrentHashMap.newKeySet();
+
+  LeaseMap(CacheMaps maps) {
+    this.maps = maps;
+    map = maps.leases();
   }
 
-  SharedMap map() {
-    return map;
+  @Nullable LeaseRecord find(Key key, long seenToken) {
+    Object stored = read(key);
+    return judge(stored, tokenFor(key, stored, seenToken));
   }
 
-  /** Empties a map of leases, and returns the keys that had one. */
-  static List<Key> clear(SharedMap map) {
-    List<Key> keys = map.keys();
-    map.run(IMap::clear);
-    return keys;
+  Map<Key, LeaseRecord> findAll(Collection<Key> keys) {
+    Map<Key, Object> stored = map.readAll(keys);
+    Map<Key, byte[]> entries = maps.readAll(stored.keySet());
+    Map<Key, LeaseRecord> found = new HashMap<>();
+    stored.forEach(
+        (key, value) ->
+            found.computeIfAbsent(key, k -> judge(value, Envelope.tokenOf(entries.get(key)))));
+    return found;
   }
 
-  /** The lease of a record, unless the key's entry, which has this token, shows it to be over. */
-  @Nullable Lease leaseOf(@Nullable LeaseRecord record, long token) {
-    if (record == null) {
-      return null;
+  /**
+   * The lease of a key that the caller has locked. A record that does not count is deleted, or it
+   * would count again once the entry was gone.
+   */
+  @Nullable LeaseRecord findOrDrop(Key key, long token) {
+    // A heartbeat can change the record under us, and leave it as ended as it was.
+    for (Object stored; (stored = read(key)) != null; ) {
+      LeaseRecord lease = judge(stored, token);
+      if (lease != null || compareAndSet(key, stored, null, 0)) {
+        return lease;
+      }
     }
-    Lease lease = record.lease();
-    if (lease.holder() == Holder.LOAD && clock.realNow() > record.aliveUntil()) {
-      lease = new Lease(lease.id(), Holder.CALLER, lease.until(), lease.renews(), lease.failures());
+    return null;
+  }
+
+  LeaseSwap.Result swap(Key key, LeaseSwap swap) {
+    // A first election expects an empty map, and so need not read it.
+    Object stored = swap.expectedId() == null && swap.next() != null ? null : read(key);
+    for (; ; stored = read(key)) {
+      long token =
+          swap.kind() == Kind.HEARTBEAT && stored != null
+              ? Envelope.tokenOf(maps.read(key))
+              : tokenFor(key, stored, swap.token());
+      LeaseRecord current = judge(stored, token);
+      String next = Stored.text(swap, token);
+      if (Stored.isResultOf(swap, current)) {
+        return made(key, swap, next);
+      }
+      if (!swap.accepts(token, current)) {
+        return refused(key, swap, stored, current);
+      }
+      if (compareAndSet(key, stored, next, swap.keptUntil())) {
+        return made(key, swap, next);
+      }
     }
-    return record.basis() == token || (token == ABSENT && lease.isRunning(clock.now()))
-        ? lease
-        : null;
+  }
+
+  /**
+   * Follows a write whose step could not see the lease. The record is deleted if this node knows of
+   * it, or if an eviction might erase the new token and so revive the lease.
+   */
+  void afterWrite(Key key) {
+    if (known.remove(key) || maps.evictable()) {
+      send(leases -> leases.deleteAsync(key.bytes()));
+    }
+  }
+
+  /** Deletes the records with these texts, on members that have our classes. */
+  void drop(Map<Key, String> ended, boolean wait) {
+    DropLeaseStep step = new DropLeaseStep(maps.onLeases(), ended);
+    try {
+      if (wait) {
+        var unused = map.await(leases -> ProcessorSteps.submit(leases, step, true));
+      } else {
+        send(leases -> ProcessorSteps.submit(leases, step, true));
+      }
+    } catch (CacheException expected) {
+      // The write stands, and its token shows that these have ended.
+    }
+  }
+
+  /**
+   * Precedes a removal, under the key's lock. Coming after it, this would end the lease of the
+   * first reader to miss, and a hot key would be loaded twice.
+   */
+  void beforeRemoval(Key key) {
+    known.remove(key);
+    map.run(leases -> leases.delete(key.bytes()));
+  }
+
+  private LeaseSwap.Result made(Key key, LeaseSwap swap, @Nullable String next) {
+    if (next != null) {
+      note(key);
+    }
+    if (swap.kind() != Kind.ELECTION) {
+      return new LeaseSwap.Result(true, LeaseRecord.decode(next), null);
+    }
+    // The last refresher may have written, and so freed the lease, since the caller's read.
+    byte[] entry = maps.read(key);
+    long token = Envelope.tokenOf(entry);
+    if (token == swap.token()) {
+      return new LeaseSwap.Result(true, LeaseRecord.decode(next), entry);
+    }
+    compareAndSet(key, next, null, 0);
+    return new LeaseSwap.Result(false, judge(read(key), token), entry);
+  }
+
+  private LeaseSwap.Result refused(
+      Key key, LeaseSwap swap, @Nullable Object stored, @Nullable LeaseRecord current) {
+    if (swap.kind() == Kind.ELECTION) {
+      byte[] entry = maps.read(key);
+      return new LeaseSwap.Result(false, judge(stored, Envelope.tokenOf(entry)), entry);
+    }
+    if (current == null) {
+      compareAndSet(key, stored, null, 0); // It would count again if the entry were evicted.
+    }
+    return new LeaseSwap.Result(false, current, null);
+  }
+
+  /** If the record does not fit what the caller saw, either may be the one that is out of date. */
+  private long tokenFor(Key key, @Nullable Object stored, long seenToken) {
+    LeaseRecord record = LeaseRecord.decode(stored);
+    return record == null || record.basis() == seenToken
+        ? seenToken
+        : Envelope.tokenOf(maps.read(key));
+  }
+
+  private @Nullable LeaseRecord judge(@Nullable Object stored, long token) {
+    return Stored.lease(stored, token, maps.clock().now());
+  }
+
+  private @Nullable Object read(Key key) {
+    Object stored = map.read(key);
+    if (stored != null) {
+      note(key);
+    }
+    return stored;
+  }
+
+  private void note(Key key) {
+    if (known.size() >= MOST_KNOWN) {
+      known.clear();
+    }
+    known.add(key);
   }
 
   /** Replaces what the map held, if it still does. Null stands for nothing on both sides. */
-  boolean swap(Key key, @Nullable Object stored, @Nullable LeaseRecord next, long ttlMillis) {
+  private boolean compareAndSet(
+      Key key, @Nullable Object stored, @Nullable String next, long keptUntil) {
     byte[] id = key.bytes();
     if (stored != null && !(stored instanceof String)) {
       map.run(leases -> leases.delete(id)); // A foreign value cannot be compared.
@@ -64,18 +193,21 @@ final class LeaseMap {
     if (next == null) {
       return stored == null || map.call(leases -> leases.remove(id, stored));
     }
-    String text = next.toText();
+    long ttl = maps.clock().ttlMillis(keptUntil);
     if (stored == null) {
       Object present =
-          map.call(
-              leases ->
-                  SharedMap.orForeign(() -> leases.putIfAbsent(id, text, ttlMillis, MILLISECONDS)));
-      return present == null || text.equals(present);
+          map.call(leases -> orForeign(() -> leases.putIfAbsent(id, next, ttl, MILLISECONDS)));
+      return present == null || next.equals(present);
     }
-    if (!map.call(leases -> leases.replace(id, stored, text))) {
+    if (!map.call(leases -> leases.replace(id, stored, next))) {
       return false;
     }
-    map.run(leases -> leases.setTtl(id, ttlMillis, MILLISECONDS)); // replace dropped it.
+    map.run(leases -> leases.setTtl(id, ttl, MILLISECONDS)); // replace dropped it.
     return true;
+  }
+
+  /** Sends a request whose answer nobody waits for. */
+  private void send(Function<IMap<byte[], Object>, CompletionStage<?>> request) {
+    var unused = map.awaitOnce(leases -> completedFuture(request.apply(leases)));
   }
 }

@@ -10,6 +10,7 @@ import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.time.Nanos;
 import io.redcache.remote.internal.format.Envelope;
 import io.redcache.remote.internal.format.Key;
+import io.redcache.remote.internal.server.StoreClock;
 import java.lang.System.Logger.Level;
 import java.util.Comparator;
 import java.util.List;
@@ -83,7 +84,7 @@ final class SizeLimit implements EntryEvictedListener<Object, Object> {
 
   @Override
   public void entryEvicted(EntryEvent<Object, Object> event) {
-    Envelope old = Entries.envelopeOf(SharedMap.orForeign(event::getOldValue));
+    Envelope old = Envelope.orNull(ChangeFeed.oldValue(event));
     if (old != null && !ChangeFeed.hadExpired(old, clock.now())) {
       statistics.count(Counter.EVICTIONS);
     }

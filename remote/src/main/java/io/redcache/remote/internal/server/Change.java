@@ -81,6 +81,17 @@ public record Change(
         : envelope.withTimesOf(result).encode();
   }
 
+  /** Whether a key holds what this change stores, which shows that it was made. */
+  public boolean isShownBy(byte @Nullable [] stored) {
+    return next != null && Envelope.tokenOf(stored) == Envelope.tokenOf(next);
+  }
+
+  /** The reply for a change that is known to have been made, though its own reply was lost. */
+  public Reply madeUnseen() {
+    return new Reply(
+        requires == Requires.HOLDS ? Written.Status.OVER_LIVE : Written.Status.OVER_NOTHING, null);
+  }
+
   /** The reply once this has replaced {@code stored}. */
   public Reply madeOver(byte @Nullable [] stored) {
     return new Reply(Written.over(entryOf(stored), now).status(), null);

@@ -72,7 +72,15 @@ public interface ServerCache extends AutoCloseable {
    */
   Map<Key, Reply> writeAll(Map<Key, Change> changes);
 
-  /** Drops every entry and lease. The feed reports no removals. Waits for locked keys. */
+  /** Whether {@link #writeAll} would take the lock anyway, so that a read before it is wasted. */
+  default boolean prefersLocks() {
+    return false;
+  }
+
+  /**
+   * Drops every entry and lease. The feed reports no removals. Waits for the keys that other
+   * threads have locked; a listener may call this while its own thread holds some.
+   */
   void clear();
 
   /**
@@ -104,6 +112,9 @@ public interface ServerCache extends AutoCloseable {
    * other method. Reports must cover every change that is made after it returns.
    */
   void subscribe(Feed feed, Feed.Interest interest);
+
+  /** Follows each of this node's writes, even a failed one, so that a size limit knows to look. */
+  default void afterWrite() {}
 
   /** The server's own housekeeping, such as a size limit. Called at every tick while reachable. */
   default void cleanUp() {}

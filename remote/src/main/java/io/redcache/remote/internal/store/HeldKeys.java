@@ -18,7 +18,9 @@ final class HeldKeys {
     /** The entry under the lock, once it has been decoded. */
     @Nullable StoredEntry entry;
 
-    boolean decoded;
+    /** Another array, if the thread has since cleared the cache. */
+    byte @Nullable [] decodedFrom;
+
     private int depth = 1;
 
     private Hold(Key key, ServerLock lock) {

@@ -95,6 +95,17 @@ final class Leases {
   }
 
   Map<Key, KeyState> elect(Map<Key, LeaseRequest> requests) {
+    try {
+      Map<Key, KeyState> states = tryElect(requests);
+      drop(bare.takeExcess());
+      return states;
+    } catch (RuntimeException | Error e) {
+      requests.forEach((key, request) -> abandon(key, request.lease().id())); // Nobody will load.
+      throw e;
+    }
+  }
+
+  private Map<Key, KeyState> tryElect(Map<Key, LeaseRequest> requests) {
     Map<Key, KeyState> states = new HashMap<>();
     Map<Key, LeaseSwap> overUnreadable = new HashMap<>();
     swap(Maps.transform(
@@ -111,7 +122,6 @@ final class Leases {
               }
             });
     swap(overUnreadable).forEach((key, result) -> states.put(key, stateOf(key, result)));
-    drop(bare.takeExcess());
     return states;
   }
 

@@ -103,6 +103,16 @@ final class RemoteStore<K, V> implements Store<K, V> {
   }
 
   @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public boolean prefersLocks() {
+    return server.prefersLocks();
+  }
+
+  @Override
   public TagLog tagLog() {
     return server.tagLog();
   }

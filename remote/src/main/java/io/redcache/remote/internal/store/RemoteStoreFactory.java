@@ -23,6 +23,7 @@ import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.net.URI;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -30,6 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates one manager's stores on a shared server. */
 public final class RemoteStoreFactory implements StoreFactory {
+  /**
+   * The manager property under which an {@link Executor} may replace the pool for asynchronous
+   * steps.
+   */
+  public static final String STEP_EXECUTOR = RemoteStoreFactory.class.getName() + ".steps";
 
   /** Each of these threads waits for one round trip at a time. */
   private static final int STEP_THREADS = 32;
@@ -41,7 +47,7 @@ public final class RemoteStoreFactory implements StoreFactory {
   private final NearCache.Limits nearLimits;
   private final LateServer server;
   private final Outages outages;
-  private final ExecutorService asyncSteps;
+  private final ExecutorService stepPool;
   private final RemoteStore.Shared shared;
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -71,7 +77,9 @@ public final class RemoteStoreFactory implements StoreFactory {
       }
       outages.begin(e);
     }
-    asyncSteps = context.background().newBoundedPool("step", STEP_THREADS, QUEUED_STEPS);
+    stepPool = context.background().newBoundedPool("step", STEP_THREADS, QUEUED_STEPS);
+    Executor asyncSteps =
+        properties.get(STEP_EXECUTOR) instanceof Executor given ? given : stepPool;
     shared = new RemoteStore.Shared(server, codecs, context.background(), asyncSteps);
   }
 
@@ -89,7 +97,7 @@ public final class RemoteStoreFactory implements StoreFactory {
             shared.codecs().keys(cacheName, configuration.getKeyType()),
             shared.codecs().values(cacheName, configuration.getValueType()),
             clock::now,
-            asyncSteps,
+            shared.asyncSteps(),
             () -> new RemoteStore<>(shared, spec, configuration, nearCache(cacheName, clock))),
         statistics);
   }
@@ -115,7 +123,7 @@ public final class RemoteStoreFactory implements StoreFactory {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       outages.close();
-      asyncSteps.shutdown();
+      stepPool.shutdown();
       server.close();
     }
   }

@@ -130,6 +130,7 @@ final class Writes {
       changes.invalidated(key);
     } else {
       changes.storedHere(key, change.keptUntil());
+      server.afterWrite();
     }
   }
 
@@ -147,8 +148,9 @@ final class Writes {
 
     @Override
     public @Nullable Entry entry() {
-      if (!hold.decoded) {
-        holds(envelopes.open(hold.lock.entry()));
+      byte[] stored = hold.lock.entry();
+      if (stored != hold.decodedFrom) {
+        holds(envelopes.open(stored));
       }
       return touches.seenThrough(hold.key, hold.entry);
     }
@@ -199,7 +201,7 @@ final class Writes {
 
     private void holds(@Nullable StoredEntry entry) {
       hold.entry = entry;
-      hold.decoded = true;
+      hold.decodedFrom = hold.lock.entry();
     }
   }
 }

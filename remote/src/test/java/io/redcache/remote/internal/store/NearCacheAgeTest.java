@@ -1,9 +1,9 @@
-package io.redcache.hazelcast.internal.store;
+package io.redcache.remote.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lifetime;
+import io.redcache.remote.internal.format.Envelope;
 import io.redcache.remote.internal.format.Key;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,7 +21,7 @@ class NearCacheAgeTest {
     NearCache near =
         new NearCache(
             new NearCache.Limits(1, MAX_AGE), () -> elapsed.get() + offset.get(), elapsed::get);
-    StoredEntry entry = StoredEntry.of(new Entry(null, 0, Lifetime.ETERNAL, 0), 1, 1, 0);
+    StoredEntry entry = new StoredEntry(new Envelope(1, 1, 0, 0, Lifetime.ETERNAL, 0, null), null);
     near.fill(KEY, near.claim(KEY), entry);
 
     offset.set(step);
