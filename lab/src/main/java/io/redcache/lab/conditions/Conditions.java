@@ -6,6 +6,7 @@ import io.redcache.lab.cli.Options;
 import io.redcache.lab.cli.Program;
 import io.redcache.lab.cli.Table;
 import io.redcache.lab.cli.UsageException;
+import io.redcache.lab.cluster.LoopbackRedis;
 import io.redcache.lab.load.Backend;
 import io.redcache.lab.load.HotPage;
 import io.redcache.lab.load.Script;
@@ -34,8 +35,7 @@ public final class Conditions implements Program {
     stores =
         options.choices(
             "store", "hazelcast", List.of(SharedStore.Kind.values()), "What the three share");
-    redisServer =
-        options.text("redis-server", "redis-server", "The program that is Redis or Valkey");
+    redisServer = LoopbackRedis.program(options);
     if (!places.contains(Place.SHARED) && chosen.equals(List.of(Condition.OUTAGE))) {
       throw new UsageException("The local store has no outages. Leave out --where=local.");
     }

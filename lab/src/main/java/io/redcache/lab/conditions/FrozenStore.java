@@ -8,7 +8,6 @@ import io.redcache.lab.load.HotPage;
 import io.redcache.lab.load.Script;
 import io.redcache.lab.load.Traffic;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -51,8 +50,7 @@ final class FrozenStore {
   }
 
   static Condition.Result measure(SharedStore store) throws Exception {
-    List<String> settings = new ArrayList<>(store.settings());
-    settings.add("redcache.defaults.protection=full");
+    List<String> settings = store.settingsWith("redcache.defaults.protection=full");
     try (CacheManager manager = SharedStore.connect(settings)) {
       return new FrozenStore(manager).run(store.process());
     }
@@ -66,6 +64,10 @@ final class FrozenStore {
         Script.inBackground(() -> traffic.run(READERS, Thread::new, () -> {}, this::read));
 
     Thread.sleep(FROZEN_FROM_MILLIS);
+    if (cache.statistics().getOutages() > 0) {
+      throw new IllegalStateException(
+          "The server was out of reach before it was frozen; is this machine busy?");
+    }
     server.setFrozen(true);
     long frozenAt = System.currentTimeMillis();
     long noticedAt = awaitCount(RedCacheStatistics::getOutages, frozenAt + FROZEN_MILLIS);

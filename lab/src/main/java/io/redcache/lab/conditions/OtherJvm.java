@@ -32,7 +32,7 @@ public final class OtherJvm implements Readers, AutoCloseable {
     process =
         new Child(
             System.getProperty("java.class.path"),
-            Stream.concat(program, store.settings().stream()).toArray(String[]::new));
+            Stream.concat(program, store.patientSettings().stream()).toArray(String[]::new));
   }
 
   /** The other side. Takes the settings of a {@link SharedStore}. */

@@ -25,7 +25,7 @@ final class ThreeJvms implements AutoCloseable {
     while (jvms.size() < 3) {
       jvms.add(new OtherJvm(store));
     }
-    manager = SharedStore.connect(store.settings());
+    manager = SharedStore.connect(store.patientSettings());
     var unused = onNewCache("warm-up", Protection.FULL, WARM_UP::play);
   }
 

@@ -132,7 +132,7 @@ public final class Removals<K, V> {
   }
 
   private Iterator<List<K>> keysInBatches() {
-    Iterator<K> keys = store.keyIterator();
+    Iterator<K> keys = store.keysToRemove();
     return Stream.generate(() -> nextBatch(keys)).takeWhile(batch -> !batch.isEmpty()).iterator();
   }
 

@@ -100,6 +100,14 @@ public interface Store<K, V> {
   /** Copies of the keys, each at most once, including all that are there throughout. */
   Iterator<K> keyIterator();
 
+  /**
+   * As {@link #keyIterator}, for a caller that removes them all. A store that cannot list every key
+   * must see to the others itself.
+   */
+  default Iterator<K> keysToRemove() {
+    return keyIterator();
+  }
+
   long size();
 
   // Elect. Each method takes the entry that the caller last read, so that a store whose writes

@@ -107,6 +107,11 @@ public final class TagCheckedStore<K, V> implements Store<K, V> {
   }
 
   @Override
+  public Iterator<K> keysToRemove() {
+    return store.keysToRemove();
+  }
+
+  @Override
   public long size() {
     return store.size();
   }

@@ -70,6 +70,9 @@ public abstract class OutageSuite extends TwoNodes {
         .isEqualTo("v");
     assertThatThrownBy(() -> cache.putIfAbsent("lock", "mine")).isInstanceOf(CacheException.class);
 
+    assertThatThrownBy(() -> cache.getCacheManager().destroyCache("other"))
+        .isInstanceOf(StoreUnreachableException.class);
+
     restart();
     awaitRecoveries(cache, 1);
 
@@ -167,6 +170,28 @@ public abstract class OutageSuite extends TwoNodes {
     cacheOn(node()).put("theirs", "v");
     eventually(() -> assertThat(heard).contains("theirs"));
     assertThat(strict.putIfAbsent("k", "v")).isTrue();
+  }
+
+  @Test
+  final void waitingLongForALockedKeyIsNoOutage() {
+    RedCache<String, String> cache = cacheOn(node(FULL));
+    RedCache<String, String> other = cacheOn(node());
+
+    Call<Boolean> put =
+        other.invoke(
+            "k",
+            (entry, none) -> {
+              Call<Boolean> waiting = Call.run(() -> cache.put("k", "v"));
+              // Longer than a call may go unanswered.
+              CompletableFuture.runAsync(
+                      () -> {}, CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS))
+                  .join();
+              return waiting;
+            });
+
+    assertThat(put.result()).isTrue();
+    assertThat(cache.statistics().getOutages()).isZero();
+    assertThat(other.get("k")).isEqualTo("v");
   }
 
   @Test

@@ -151,6 +151,11 @@ abstract class ForwardingStore<K, V> implements Store<K, V> {
   }
 
   @Override
+  public Iterator<K> keysToRemove() {
+    return call(store -> store.keysToRemove());
+  }
+
+  @Override
   public long size() {
     return call(store -> store.size());
   }

@@ -11,8 +11,10 @@ import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.lang.System.Logger.Level;
 import java.util.Iterator;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,17 +105,14 @@ final class OutageStore<K, V> extends ForwardingStore<K, V> implements Outages.F
     return atomic;
   }
 
-  /** An iterator that loses its store ends there. */
   @Override
   public Iterator<K> keyIterator() {
-    return call(
-        store -> {
-          Iterator<K> keys = store.keyIterator();
-          return Stream.<@Nullable K>generate(() -> nextOrNull(store, keys))
-              .takeWhile(Objects::nonNull)
-              .<K>map(Objects::requireNonNull)
-              .iterator();
-        });
+    return call(store -> untilLost(store, store.keyIterator(), () -> {}));
+  }
+
+  @Override
+  public Iterator<K> keysToRemove() {
+    return call(store -> untilLost(store, store.keysToRemove(), this::clear));
   }
 
   @Override
@@ -218,12 +217,20 @@ final class OutageStore<K, V> extends ForwardingStore<K, V> implements Outages.F
     }
   }
 
-  private @Nullable K nextOrNull(Store<K, V> store, Iterator<K> keys) {
-    try {
-      return uses(store) && keys.hasNext() ? keys.next() : null;
-    } catch (RuntimeException e) {
-      survive(store, e);
-      return null;
-    }
+  /** An iterator that ends if its store is replaced, and then runs {@code whenLost}. */
+  private Iterator<K> untilLost(Store<K, V> store, Iterator<K> keys, Runnable whenLost) {
+    Supplier<Optional<K>> next =
+        () -> {
+          try {
+            if (uses(store)) {
+              return keys.hasNext() ? Optional.of(keys.next()) : Optional.empty();
+            }
+          } catch (RuntimeException e) {
+            survive(store, e);
+          }
+          whenLost.run();
+          return Optional.empty();
+        };
+    return Stream.generate(next).takeWhile(Optional::isPresent).map(Optional::get).iterator();
   }
 }

@@ -134,17 +134,10 @@ final class StandIn<K, V> extends ForwardingStore<K, V> {
     return each(writes, this::write);
   }
 
-  /** This begins a removal of every key, and the keys here are only some of them. */
   @Override
-  public void endLeases() {
+  public Iterator<K> keysToRemove() {
     owed.addEverything();
-    local.endLeases();
-  }
-
-  /** This ends a removal of every key, which may have begun before the outage did. */
-  @Override
-  public void removeUnreadableKeys() {
-    owed.addEverything();
+    return keyIterator();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.redcache.remote.internal.outage;
 
+import static io.redcache.testing.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +9,7 @@ import io.redcache.testing.Call;
 import io.redcache.testing.Gate;
 import io.redcache.testing.Operation;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -141,6 +143,28 @@ class OutageReadsTest extends OutageFixture {
     IntStream.range(0, StandIn.MOST_ENTRIES + 500).forEach(i -> cache.put("k" + i, "v"));
 
     assertThat(Operation.contents(cache).size()).isBetween(1, StandIn.MOST_ENTRIES);
+  }
+
+  @Test
+  void theStandInKeepsToASmallerSizeLimit() {
+    RedCache<String, String> cache = open(configuration().setMaximumSize(10));
+    beginOutage(cache);
+
+    IntStream.range(0, 100).forEach(i -> cache.put("k" + i, "v"));
+
+    eventually(() -> assertThat(Operation.contents(cache).size()).isBetween(1, 10));
+  }
+
+  @Test
+  void anIteratorThatLosesItsStoreEnds() {
+    RedCache<String, String> cache = open();
+    IntStream.range(0, 1_000).forEach(i -> shared.put("k" + i, "v"));
+    Iterator<Cache.Entry<String, String>> entries = cache.iterator();
+    assertThat(entries.next()).isNotNull();
+
+    store.goDown();
+
+    assertThat(entries).toIterable().hasSizeLessThan(999);
   }
 
   @Test

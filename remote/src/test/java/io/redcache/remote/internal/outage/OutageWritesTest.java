@@ -13,10 +13,14 @@ import io.redcache.testing.Operation;
 import io.redcache.testing.Values;
 import io.redcache.testing.Writer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.cache.CacheException;
+import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
+import javax.cache.event.CacheEntryCreatedListener;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -320,5 +324,37 @@ class OutageWritesTest extends OutageFixture {
 
     endOutage();
     assertThat(shared).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"endLeases", "removeUnreadableKeys", "keysToRemove", "lockAll"})
+  void emptyingTheCacheKeyByKeySurvivesAnOutageAtAnyStep(String step) {
+    RedCache<String, String> cache = open(writer.behind(configuration()));
+    IntStream.range(0, 1_500).forEach(i -> shared.put("k" + i, "more than one batch"));
+    store.afterNext(step, store::goDown);
+
+    cache.removeAll();
+
+    endOutage();
+    assertThat(Operation.contents(shared)).isEmpty();
+  }
+
+  @Test
+  void aListenerHearsThisNodesChangesToTheStandIn() {
+    RedCache<String, String> cache = open();
+    List<String> heard = new CopyOnWriteArrayList<>();
+    CacheEntryCreatedListener<String, String> listener =
+        events -> events.forEach(event -> heard.add(event.getKey()));
+    cache.registerCacheEntryListener(
+        new MutableCacheEntryListenerConfiguration<>(() -> listener, null, false, true));
+    beginOutage(cache);
+
+    assertThat(cache.get("k", key -> "loaded")).isEqualTo("loaded");
+
+    assertThat(heard).containsExactly("k");
+    endOutage();
+    assertThat(Operation.contents(shared))
+        .as("such a load is owed, as a put is")
+        .containsOnlyKeys("other");
   }
 }

@@ -9,8 +9,10 @@ import io.redcache.Protection;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RefreshMode;
+import io.redcache.internal.store.Store;
 import io.redcache.remote.internal.server.StoreUnreachableException;
 import io.redcache.testing.Operation;
+import java.lang.reflect.Method;
 import java.util.Map;
 import javax.cache.Cache;
 import javax.cache.configuration.MutableCacheEntryListenerConfiguration;
@@ -182,5 +184,14 @@ class OutagesTest extends OutageFixture {
 
     cache.reconfigure(Map.of("mode", "off"));
     assertThatThrownBy(() -> cache.get("k")).isInstanceOf(StoreUnreachableException.class);
+  }
+
+  @Test
+  void everyStepOfAStoreIsForwarded() {
+    assertThat(ForwardingStore.class.getMethods())
+        .filteredOn(method -> method.getDeclaringClass() == Store.class)
+        .extracting(Method::getName)
+        .as("only the lifecycle and what no shared store does are left to subclasses or defaults")
+        .isSubsetOf("atomic", "start", "watch", "close", "modeChanged", "resize", "overwrite");
   }
 }

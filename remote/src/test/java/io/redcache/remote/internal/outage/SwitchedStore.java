@@ -18,6 +18,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -186,9 +187,17 @@ final class SwitchedStore implements AutoCloseable {
               Object result = invoke(method, target, arguments);
               if (travels) {
                 Objects.requireNonNullElse(afterNext.remove(step), (Runnable) () -> {}).run();
-                if (!(result instanceof Slot)) {
+                if (!step.matches("lock|tryLock|lockAll")) {
                   failIfDown();
                 }
+              }
+              if (step.equals("lockAll")) {
+                Map<Object, Slot> slots = new HashMap<>();
+                ((Map<?, ?>) result)
+                    .forEach(
+                        (key, slot) ->
+                            slots.put(key, switched(Slot.class, slot, cacheName, affected)));
+                return slots;
               }
               return result instanceof Slot
                   ? switched(Slot.class, result, cacheName, affected)
