@@ -1,7 +1,6 @@
 package io.redcache;
 
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * What {@link RedCache#inspect()} saw of a cache. Later releases may add components, so do not
@@ -29,14 +28,4 @@ public record CacheInspection(
    *     the source and key that set it
    */
   public record Setting(String value, String origin) {}
-
-  /**
-   * {@return whether the cache has a lifetime, an idle timeout or an expiry policy other than the
-   * eternal one}
-   */
-  public boolean hasLifetime() {
-    return Stream.of("ttl", "idle-timeout")
-        .map(settings::get)
-        .anyMatch(setting -> setting != null && !setting.value().equals("none"));
-  }
 }

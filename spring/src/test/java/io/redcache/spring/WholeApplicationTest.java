@@ -317,7 +317,8 @@ class WholeApplicationTest {
 
       assertThat(off.getBeansOfType(SpringCacheManager.class)).isEmpty();
       assertThat(manager.getCache("countries")).hasSize(1);
-      assertThat(RedCache.of(manager.getCache("countries")).inspect().hasLifetime()).isTrue();
+      assertThat(RedCache.of(manager.getCache("countries")).inspect().settings().get("ttl").value())
+          .isNotEqualTo("none");
     }
     assertThat(manager.isClosed()).isTrue();
   }

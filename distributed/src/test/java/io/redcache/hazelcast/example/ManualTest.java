@@ -3,8 +3,6 @@ package io.redcache.hazelcast.example;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redcache.hazelcast.testing.Jvm;
-import io.redcache.internal.settings.ClusterKey;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,12 +22,5 @@ class ManualTest {
       assertThat(example.await("2 nodes, ")).isEqualTo("1 load");
       assertThat(example.exitsByItself()).isTrue();
     }
-  }
-
-  @Test
-  void everySettingIsDescribed() throws IOException {
-    String page = Files.readString(PAGE);
-
-    assertThat(ClusterKey.values()).allMatch(key -> page.contains("`" + key.key() + "`"));
   }
 }

@@ -22,6 +22,7 @@ import io.redcache.internal.refresh.Advice;
 import io.redcache.internal.refresh.Elections;
 import io.redcache.internal.refresh.LoadCap;
 import io.redcache.internal.refresh.Misses;
+import io.redcache.internal.refresh.Patience;
 import java.util.concurrent.Future;
 import javax.cache.Cache;
 import javax.cache.integration.CacheLoader;
@@ -33,6 +34,7 @@ final class Engine<K, V> {
   record ConfiguredLoader<K, V>(Loader<K, V> one, Loader<K, V> many) {}
 
   final Expiry<K> expiry;
+  final Patience patience;
   final Misses<K> misses;
   final Listeners<K, V> listeners;
   final Reclaimer<K, V> reclaimer;
@@ -62,6 +64,7 @@ final class Engine<K, V> {
     loadCap = new LoadCap(context);
     Advice advice = new Advice(context);
     Elections<K> elections = new Elections<>(context, loadCap);
+    patience = elections.patience();
     misses = new Misses<>(context, elections, advice);
     listeners = new Listeners<>(context, eventSource);
     reclaimer = new Reclaimer<>(context, listeners);

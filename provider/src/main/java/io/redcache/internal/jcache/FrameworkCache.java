@@ -87,6 +87,11 @@ public final class FrameworkCache<K, V> {
     return context.store().asyncSteps();
   }
 
+  /** Whether full protection is in force, which a live change of the mode can alter. */
+  public boolean isFullyProtected() {
+    return engine.patience.isFull();
+  }
+
   /** Replaces the observer of the loads that the cache runs, and of all waits. */
   public void observe(@Nullable LoadObserver observer) {
     context.observe(observer);

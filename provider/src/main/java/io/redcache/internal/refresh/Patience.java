@@ -39,6 +39,10 @@ public final class Patience {
     chosenWait = Nanos.orZero(context.configuration().getColdKeyWait());
   }
 
+  public boolean isFull() {
+    return full;
+  }
+
   /** Whether full protection covers a key. */
   public boolean protects(Object key) {
     return full && !hibernateKeys.includes(key);

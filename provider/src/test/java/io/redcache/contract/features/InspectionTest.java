@@ -41,12 +41,11 @@ class InspectionTest extends ContractFixture {
   }
 
   @Test
-  void onlyAnEternalCacheHasNoLifetime() {
-    assertThat(caches.create(config(RED)).inspect().hasLifetime()).isTrue();
-    assertThat(caches.create(fixedDeadline(RED)).inspect().hasLifetime()).isTrue();
-    assertThat(caches.create(eternal().setIdleTimeout(ofSeconds(1))).inspect().hasLifetime())
-        .isTrue();
-    assertThat(caches.create(eternal()).inspect().hasLifetime()).isFalse();
+  void aPolicyFromCodeShowsInPlaceOfALifetime() {
+    assertThat(caches.create(fixedDeadline(RED)).inspect().settings())
+        .containsEntry("ttl", new CacheInspection.Setting("an expiry policy", "code"));
+    assertThat(caches.create(eternal()).inspect().settings())
+        .containsEntry("ttl", new CacheInspection.Setting("none", "default"));
   }
 
   @ParameterizedTest

@@ -16,6 +16,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.redcache.KeyInspection;
 import io.redcache.Protection;
+import io.redcache.internal.jcache.FrameworkCache;
 import io.redcache.testing.ContractFixture;
 import io.redcache.testing.Read;
 import java.util.Map;
@@ -81,8 +82,11 @@ class ReconfigureTest extends ContractFixture {
   void fullProtectionGivesWayToOff() {
     open(config(RED).setProtection(Protection.FULL));
 
+    assertThat(cache.unwrap(FrameworkCache.class).isFullyProtected()).isTrue();
+
     cache.reconfigure(Map.of("mode", "off"));
 
+    assertThat(cache.unwrap(FrameworkCache.class).isFullyProtected()).isFalse();
     assertThat(cache.get(KEY)).isNull();
     assertThat(elsewhere(() -> cache.remove(KEY))).isFalse();
     cache.put(KEY, NEW);

@@ -3,7 +3,6 @@ package io.redcache.internal.settings;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
@@ -13,9 +12,7 @@ import java.util.Properties;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys that a module declares. */
 class KnownKeysTest {
@@ -125,28 +122,6 @@ class KnownKeysTest {
               assertThat(key.valueIn(bare)).contains(text);
               assertThat(key.valueIn(key.set(bare, text))).contains(text);
             });
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "256MB, 268435456",
-    "256 MiB, 268435456",
-    "0.25gb, 268435456",
-    "512k, 524288",
-    "1_000, 1000",
-    "64 bytes, 64"
-  })
-  void aSizeIsReadAsPeopleWriteIt(String text, long bytes) {
-    assertThat(Values.bytes(text)).isEqualTo(bytes);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"", "0", "0MB", "0.1b", "-1MB", "1,500MB", "MB", "1 parsec", "99999999TB"})
-  void anUnclearSizeIsRefused(String text) {
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Values.bytes(text))
-        .withMessageStartingWith("expected");
   }
 
   private static void assertFails(KnownKeys known, String key, String advice) {

@@ -127,4 +127,26 @@ class ValuesTest {
         .isThrownBy(() -> Values.flag(text))
         .withMessage("expected true or false");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "256MB, 268435456",
+    "256 MiB, 268435456",
+    "0.25gb, 268435456",
+    "512k, 524288",
+    "1_000, 1000",
+    "64 bytes, 64"
+  })
+  void aSizeIsReadAsPeopleWriteIt(String text, long bytes) {
+    assertThat(Values.bytes(text)).isEqualTo(bytes);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "0", "0MB", "0.1b", "-1MB", "1,500MB", "MB", "1 parsec", "99999999TB"})
+  void anUnclearSizeIsRefused(String text) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Values.bytes(text))
+        .withMessageStartingWith("expected");
+  }
 }

@@ -2,9 +2,7 @@ package io.redcache.spring.internal.cache;
 
 import io.redcache.EntrySettings;
 import io.redcache.RedCache;
-import io.redcache.RedCacheConfiguration;
 import io.redcache.internal.jcache.FrameworkCache;
-import io.redcache.internal.settings.Implied;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -29,16 +27,10 @@ public final class SpringCache extends AbstractValueAdaptingCache {
   private final @Nullable ChangeCounts changes;
   private volatile @Nullable Opened opened;
 
-  private record Opened(
-      RedCache<Object, Object> cache, FrameworkCache<Object, Object> framework, boolean full) {
+  private record Opened(RedCache<Object, Object> cache, FrameworkCache<Object, Object> framework) {
     @SuppressWarnings("unchecked") // Both are views of the same cache.
     static Opened of(RedCache<Object, Object> cache) {
-      RedCacheConfiguration<?, ?> configuration =
-          cache.getConfiguration(RedCacheConfiguration.class);
-      return new Opened(
-          cache,
-          cache.unwrap(FrameworkCache.class),
-          Implied.isFullyProtected(cache.getName(), configuration));
+      return new Opened(cache, cache.unwrap(FrameworkCache.class));
     }
   }
 
@@ -92,7 +84,7 @@ public final class SpringCache extends AbstractValueAdaptingCache {
   /** Never opens the cache, and so never fails. */
   public boolean isFullyProtected() {
     Opened current = opened;
-    return current != null && current.full();
+    return current != null && current.framework().isFullyProtected();
   }
 
   @Override
