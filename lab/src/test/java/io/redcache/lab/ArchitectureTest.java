@@ -102,7 +102,6 @@ class ArchitectureTest {
             "OutageMode",
             "Protection",
             "Weigher",
-            "redis.RedisRedCachingProvider",
             "remote.Codec",
             "spring.annotation.CacheEntry",
             "spring.annotation.CacheEvictTagged",
