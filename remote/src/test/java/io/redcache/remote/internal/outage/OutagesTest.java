@@ -192,6 +192,6 @@ class OutagesTest extends OutageFixture {
         .filteredOn(method -> method.getDeclaringClass() == Store.class)
         .extracting(Method::getName)
         .as("only the lifecycle and what no shared store does are left to subclasses or defaults")
-        .isSubsetOf("atomic", "start", "watch", "close", "modeChanged", "resize", "overwrite");
+        .containsExactlyInAnyOrder("atomic", "start", "watch", "close", "modeChanged", "resize");
   }
 }
