@@ -37,8 +37,7 @@ final class Keys {
 
   /** What to do about a key that is not known. */
   static String advice(String wrong, KnownKeys known) {
-    if (wrong.startsWith(REDIS)
-        && !known.isManagerKey(REDIS + "uri")) {
+    if (wrong.startsWith(REDIS) && !known.isManagerKey(REDIS + "uri")) {
       return "it needs the dependency io.redcache:redcache-redis";
     }
     return "did you mean %s? The settings of a cache are %s. A shared store's keys need its module on the class path"
