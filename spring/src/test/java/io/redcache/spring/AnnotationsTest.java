@@ -278,7 +278,7 @@ class AnnotationsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = Mode.EXCLUDE, names = "MONO")
+  @EnumSource
   void aNullResultIsCached(Style style) {
     answer = CompletableFuture.completedFuture(null);
 

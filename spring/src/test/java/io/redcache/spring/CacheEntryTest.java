@@ -22,12 +22,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.cache.annotation.AnnotationCacheOperationSource;
 import org.springframework.cache.annotation.CacheConfig;
+import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.concurrent.ConcurrentMapCache;
@@ -106,6 +109,10 @@ class CacheEntryTest {
     public String evictResult(String tag, boolean really) {
       return tag;
     }
+
+    @CacheEvict(key = KEY)
+    @CacheEvictTagged(tags = "#p1")
+    public void evictKeyAndTag(Sku id, String tag) {}
 
     @CacheEvictTagged(tags = "#p0", beforeInvocation = true)
     public void evictAndThrow(String tag) {
@@ -214,6 +221,44 @@ class CacheEntryTest {
 
     products.put(id, answering("value"));
     assertThatThrownBy(() -> methods.evictAndThrow(id.tenant())).hasMessage("failed");
+    assertThat(isCached(id)).isFalse();
+  }
+
+  @Test
+  void aMethodCanEvictAKeyAndATag() {
+    List<Sku> ids = List.of(id, Sku.in(FULL), Sku.in(FULL));
+    ids.forEach(key -> products.put(key, answering("value")));
+
+    methods.evictKeyAndTag(id, ids.get(1).tenant());
+
+    assertThat(ids).map(SharedApplication::isCached).containsExactly(false, false, true);
+  }
+
+  interface Repository {
+    @Cacheable(cacheNames = FULL, key = KEY)
+    @CacheEntry(tags = Products.TAG)
+    String find(Sku id);
+  }
+
+  /** Like Spring Data's, it has the method but not the interface. */
+  static class Implementation {
+    public String find(Sku id) {
+      return "value";
+    }
+  }
+
+  @Test
+  void theAnnotationsOfARepositorysInterfaceCount() {
+    Implementation target = new Implementation();
+    var factory = new ProxyFactory(target);
+    factory.addInterface(Repository.class);
+    factory.addAdvice(bean(CacheInterceptor.class));
+    factory.addAdvice((MethodInterceptor) call -> target.find(id));
+    ((Repository) factory.getProxy()).find(id);
+    assertThat(isCached(id)).isTrue();
+
+    products.evictTenant(id);
+
     assertThat(isCached(id)).isFalse();
   }
 

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.EnumSource.Mode;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.cache.annotation.Cacheable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -54,6 +55,16 @@ class FullProtectionTest {
     @Cacheable(cacheNames = FULL, key = KEY, sync = true)
     public String syncAround(Sku id, Supplier<String> inner) {
       return inner.get();
+    }
+
+    @Cacheable(cacheNames = FULL, key = KEY)
+    public String interrupted(Sku id, Backend backend) throws InterruptedException {
+      throw new InterruptedException(backend.query());
+    }
+
+    @Cacheable(cacheNames = FULL, key = KEY, sync = true)
+    public String syncInterrupted(Sku id, Backend backend) throws InterruptedException {
+      throw new InterruptedException(backend.query());
     }
 
     @Cacheable(cacheNames = "forgiving", key = KEY)
@@ -84,6 +95,28 @@ class FullProtectionTest {
     callers.forEach(caller -> assertThatThrownBy(() -> join(caller)).isSameAs(down));
     assertThat(backend.calls()).isOne();
     assertThat(errors).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anInterruptedCallerFailsAlone(boolean sync) {
+    var interrupted =
+        onThread(
+            () -> {
+              try {
+                return sync
+                    ? methods.syncInterrupted(id, backend)
+                    : methods.interrupted(id, backend);
+              } catch (InterruptedException e) {
+                return "flag " + Thread.interrupted();
+              }
+            });
+    var waiter = (sync ? Style.SYNC : Style.PLAIN).start(products, id, answering("new"));
+
+    backend.answer("unused");
+
+    assertThat(join(interrupted)).isEqualTo("flag false");
+    assertThat(join(waiter)).isEqualTo("new");
   }
 
   @Test

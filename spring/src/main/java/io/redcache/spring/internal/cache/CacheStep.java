@@ -50,8 +50,13 @@ public record CacheStep(
     return new CacheStep(cache, null, action, action, e -> handler.handleCacheClearError(e, cache));
   }
 
+  /** Changes no entry, so it has a key of its own, and no call waits behind it. */
+  public static CacheStep endLease(SpringCache cache, Runnable ending) {
+    return new CacheStep(cache, new Object(), ending, ending, e -> leaseLeft(cache.getName(), e));
+  }
+
   /** A lease runs out by itself, so a failure to end it must not hide the method's own outcome. */
-  public static void leaseLeft(String cacheName, RuntimeException failure) {
+  static void leaseLeft(String cacheName, RuntimeException failure) {
     System.getLogger(CacheStep.class.getName())
         .log(Level.DEBUG, "Cache '" + cacheName + "' could not end a lease", failure);
   }

@@ -23,7 +23,7 @@ public final class SpringCache extends AbstractValueAdaptingCache {
   private final String name;
   private final Supplier<RedCache<Object, Object>> opener;
   private final boolean transactionAware;
-  private final WriteOrder order = new WriteOrder(() -> framework().asyncSteps());
+  private final WriteOrder order;
   private final @Nullable ChangeCounts changes;
   private volatile @Nullable Opened opened;
 
@@ -42,6 +42,7 @@ public final class SpringCache extends AbstractValueAdaptingCache {
     super(allowNullValues);
     this.name = name;
     this.opener = opener;
+    order = new WriteOrder(name, () -> framework().asyncSteps());
     this.transactionAware = transactionAware;
     changes = transactionAware ? new ChangeCounts() : null;
   }
@@ -211,6 +212,10 @@ public final class SpringCache extends AbstractValueAdaptingCache {
     try {
       return toStoreValue(method.call());
     } catch (Exception e) {
+      if (MethodFailure.unwrap(e) instanceof InterruptedException) {
+        Thread.currentThread()
+            .interrupt(); // So the cache lets a waiter load, instead of failing it.
+      }
       throw new MethodFailure(e);
     }
   }

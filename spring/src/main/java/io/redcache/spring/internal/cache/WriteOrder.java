@@ -6,8 +6,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,15 +30,21 @@ public final class WriteOrder {
    */
   private static final long MAX_WAIT_SECONDS = 5;
 
+  /** The store's pool bounds the writes that have started. This bounds those behind them. */
+  private static final int MAX_WAITING = 10_000;
+
+  private final String cacheName;
   private final Supplier<Executor> steps;
+  private final AtomicInteger waiting = new AtomicInteger();
   private final Map<Object, CompletableFuture<Void>> lastWrites = new ConcurrentHashMap<>();
   private volatile boolean runsOnCaller;
 
-  WriteOrder(Supplier<Executor> steps) {
+  WriteOrder(String cacheName, Supplier<Executor> steps) {
+    this.cacheName = cacheName;
     this.steps = steps;
   }
 
-  /** Hands a write over. The result fails if the write does, or if the store's pool refuses it. */
+  /** Hands a write over. The result fails if the write does, or if too many are in flight. */
   CompletableFuture<Void> write(@Nullable Object key, Runnable write) {
     if (runsOnCaller) {
       return CompletableFuture.runAsync(write, Runnable::run);
@@ -44,15 +53,36 @@ public final class WriteOrder {
     CompletableFuture<Void> ended = new CompletableFuture<>();
     CompletableFuture<Void> earlier;
     synchronized (lastWrites) {
+      if (waiting.get() >= MAX_WAITING) {
+        return CompletableFuture.failedFuture(
+            new CacheException(
+                "Cache '"
+                    + cacheName
+                    + "': "
+                    + MAX_WAITING
+                    + " writes are waiting for earlier ones. Await the futures of cached methods, or set on-outage=load"));
+      }
+      waiting.incrementAndGet();
       earlier = pending(key);
       lastWrites.put(slot, ended);
     }
     return earlier
-        .thenCompose(unused -> start(write))
+        .thenCompose(
+            unused -> {
+              waiting.decrementAndGet();
+              return start(write);
+            })
         .whenComplete(
             (unused, failure) -> {
               lastWrites.remove(slot, ended);
-              ended.complete(null);
+              if (failure == null) {
+                ended.complete(null);
+              } else {
+                // A full pool refuses at once, and a long line of refusals would overflow this
+                // stack.
+                var unusedEnded =
+                    ended.completeAsync(() -> null, ForkJoinPool.commonPool()::execute);
+              }
             });
   }
 

@@ -155,9 +155,11 @@ final class CachingInterceptor extends CacheInterceptor {
     if (plan == null) {
       Collection<CacheOperation> operations =
           Objects.requireNonNullElse(source.getCacheOperations(method, targetClass), List.of());
+      // A repository's target does not implement the interface that has the annotations.
+      Method specific = AopUtils.getMostSpecificMethod(method, targetClass);
       CachedMethod annotations =
           new CachedMethod(
-              AopUtils.getMostSpecificMethod(method, targetClass),
+              CachedMethod.isAnnotated(specific) ? specific : method,
               operations,
               text -> Objects.requireNonNullElse(beans.resolveEmbeddedValue(text), ""));
       plan = new Plan(operations, annotations, Shape.of(method));

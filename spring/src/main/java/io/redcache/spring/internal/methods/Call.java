@@ -168,7 +168,9 @@ final class Call {
    */
   List<CacheStep> failed(Throwable failure) {
     hit = false;
-    if (failure instanceof CancellationException) {
+    if (failure instanceof CancellationException
+        || failure instanceof InterruptedException
+        || Thread.currentThread().isInterrupted()) {
       return List.of(); // That is no news of the backend, so the misses are only released.
     }
     return endMisses(

@@ -50,14 +50,7 @@ final class MissedRead {
       return Optional.empty();
     }
     ended = true;
-    SpringCache cache = read.cache();
-    return Optional.of(
-        new CacheStep(
-            cache,
-            read.key(),
-            () -> ending.accept(read, open),
-            () -> {},
-            e -> CacheStep.leaseLeft(cache.getName(), e)));
+    return Optional.of(CacheStep.endLease(read.cache(), () -> ending.accept(read, open)));
   }
 
   private void store(Object value, EntrySettings settings) {
