@@ -80,8 +80,7 @@ public final class WriteOrder {
               } else {
                 // A full pool refuses at once, and a long line of refusals would overflow this
                 // stack.
-                var unusedEnded =
-                    ended.completeAsync(() -> null, ForkJoinPool.commonPool()::execute);
+                ForkJoinPool.commonPool().execute(() -> ended.complete(null));
               }
             });
   }
