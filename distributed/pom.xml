@@ -17,6 +17,7 @@
   <properties>
     <!-- The tests wait for other threads far more than they compute, so more compiling is wasted. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <contract.suites>store</contract.suites>
   </properties>
 
   <dependencies>
@@ -92,6 +93,39 @@
             <include>io/redcache/hazelcast/**/*Test</include>
           </includes>
         </configuration>
+        <!-- The store's contract on both kinds of client. contract.suites=** runs every suite. -->
+        <executions>
+          <execution>
+            <id>client</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>client</reportNameSuffix>
+              <systemPropertyVariables>
+                <contract.topology>client</contract.topology>
+              </systemPropertyVariables>
+              <includes combine.self="override">
+                <include>io/redcache/contract/${contract.suites}/*Test</include>
+              </includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>stock</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>stock</reportNameSuffix>
+              <systemPropertyVariables>
+                <contract.topology>stock</contract.topology>
+              </systemPropertyVariables>
+              <includes combine.self="override">
+                <include>io/redcache/contract/${contract.suites}/*Test</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

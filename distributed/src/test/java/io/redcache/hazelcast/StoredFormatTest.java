@@ -9,6 +9,8 @@ import io.redcache.hazelcast.testing.Loopback;
 import io.redcache.hazelcast.testing.Nodes;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.store.Lifetime;
+import io.redcache.internal.store.TagLog;
+import io.redcache.internal.store.Tags;
 import io.redcache.remote.internal.codec.Codecs;
 import io.redcache.remote.internal.codec.KeyPacker;
 import io.redcache.remote.internal.format.Envelope;
@@ -73,6 +75,24 @@ class StoredFormatTest {
   }
 
   @Test
+  void tagsFollowThePayload() throws IOException {
+    Envelope expected =
+        new Envelope(
+            1,
+            2,
+            3,
+            3,
+            new Lifetime(9, 5, 0, 0, 0, false, true),
+            0,
+            new byte[] {1, 'v'},
+            new Tags(List.of("a", "\u00E9b"), new TagLog.Position(-2, 7)),
+            Envelope.Unknown.NONE);
+
+    assertThat(Envelope.decode(bytes("tagged"))).usingRecursiveComparison().isEqualTo(expected);
+    assertThat(expected.encode()).isEqualTo(bytes("tagged"));
+  }
+
+  @Test
   void aVersion1LeaseIsReadAndWritten() {
     Lease lease = new Lease(0x2122232425262728L, Lease.Holder.BACKOFF, 1_050 * SECOND, true, 3);
     LeaseRecord expected = new LeaseRecord(lease, 0x0102030405060708L, 42);
@@ -117,6 +137,7 @@ class StoredFormatTest {
   void namesKeepTheirFormAndUsersTextStaysText() {
     assertThat(Names.entries("shop", "com.shop.Item")).isEqualTo("redcache:shop:com.shop.Item");
     assertThat(Names.leases("a:b", "c*@é d")).isEqualTo("redcache-leases:a%3Ab:c%2A%40%C3%A9+d");
+    assertThat(Names.tags("a:b", "c")).isEqualTo("redcache-tags:a%3Ab:c");
     assertThat(List.of(Names.CLOCK, Names.ORDERED_CLOCK))
         .containsExactly("redcache-clock", "redcache-clock-ordered@redcache-clock");
     assertThat(Names.entries("a:b", "c")).isNotEqualTo(Names.entries("a", "b:c"));

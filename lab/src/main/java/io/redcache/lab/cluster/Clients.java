@@ -48,14 +48,16 @@ final class Clients implements AutoCloseable {
   }
 
   /** Creates a cache, or attaches to the one that another JVM created. */
-  Cache<String, String> cache(Vendor vendor, String name, Duration lifetime) {
-    return cache(vendor == Vendor.REDCACHE ? redCache : hazelcast, name, lifetime);
+  Cache<String, String> cache(
+      Vendor vendor, String name, MutableConfiguration<String, String> configuration) {
+    return cache(vendor == Vendor.REDCACHE ? redCache : hazelcast, name, configuration);
   }
 
   /** Opens another RedCache manager, whose requests to the cluster are counted. */
-  Cache<String, String> counted(RoundTrips counter, String name, Duration lifetime) {
+  Cache<String, String> counted(
+      RoundTrips counter, String name, MutableConfiguration<String, String> configuration) {
     return cache(
-        manager(new DistributedRedCachingProvider(), counter.watch(client)), name, lifetime);
+        manager(new DistributedRedCachingProvider(), counter.watch(client)), name, configuration);
   }
 
   @Override
@@ -71,15 +73,17 @@ final class Clients implements AutoCloseable {
     return provider.getCacheManager(null, null, properties);
   }
 
-  private static Cache<String, String> cache(CacheManager manager, String name, Duration lifetime) {
+  private static Cache<String, String> cache(
+      CacheManager manager, String name, MutableConfiguration<String, String> configuration) {
     Cache<String, String> existing = manager.getCache(name, String.class, String.class);
+    return existing != null ? existing : manager.createCache(name, configuration);
+  }
+
+  /** A cache whose lifetime restarts on each write. */
+  static MutableConfiguration<String, String> living(Duration lifetime) {
     var expiry = new javax.cache.expiry.Duration(TimeUnit.MILLISECONDS, lifetime.toMillis());
-    return existing != null
-        ? existing
-        : manager.createCache(
-            name,
-            new MutableConfiguration<String, String>()
-                .setTypes(String.class, String.class)
-                .setExpiryPolicyFactory(ModifiedExpiryPolicy.factoryOf(expiry)));
+    return new MutableConfiguration<String, String>()
+        .setTypes(String.class, String.class)
+        .setExpiryPolicyFactory(ModifiedExpiryPolicy.factoryOf(expiry));
   }
 }

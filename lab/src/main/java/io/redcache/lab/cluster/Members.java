@@ -1,6 +1,9 @@
 package io.redcache.lab.cluster;
 
 import com.hazelcast.core.server.HazelcastMemberStarter;
+import io.redcache.RedCache;
+import io.redcache.hazelcast.DistributedRedCachingProvider;
+import io.redcache.remote.Codec;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -10,10 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.UUID;
 import javax.cache.Cache;
 
-/** Members on loopback, with only Hazelcast's jar and the API that its own JCache needs. */
+/** Members on loopback. Hazelcast's own JCache needs its API and the lab's classes on them. */
 public final class Members implements AutoCloseable {
   private static final String XML =
       """
@@ -44,15 +48,32 @@ public final class Members implements AutoCloseable {
    */
   public record Address(String clusterName, String firstMember) {}
 
+  /** Whether the members have RedCache's classes. */
+  enum Kind {
+    WITH_JARS,
+    STOCK
+  }
+
+  private final String classPath;
   private final List<Child> running = new ArrayList<>();
   private final Address address;
 
-  Members() throws IOException, URISyntaxException {
-    this(2);
+  /** Starts so many stock members. */
+  public Members(int count) throws IOException, URISyntaxException {
+    this(count, Kind.STOCK);
   }
 
-  /** Starts so many members. */
-  public Members(int count) throws IOException, URISyntaxException {
+  Members(int count, Kind kind) throws IOException, URISyntaxException {
+    List<Class<?>> needed =
+        new ArrayList<>(List.of(HazelcastMemberStarter.class, Cache.class, OnMembers.class));
+    if (kind == Kind.WITH_JARS) {
+      needed.addAll(List.of(RedCache.class, Codec.class, DistributedRedCachingProvider.class));
+    }
+    StringJoiner jars = new StringJoiner(File.pathSeparator);
+    for (Class<?> each : needed) {
+      jars.add(jar(each).toString());
+    }
+    classPath = jars.toString();
     int firstPort;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       firstPort = free.getLocalPort();
@@ -82,9 +103,10 @@ public final class Members implements AutoCloseable {
     Path file = Files.createTempFile("redcache-member", ".xml");
     try {
       Files.writeString(file, XML.formatted(address.clusterName(), port, address.firstMember()));
-      String jars = jar(HazelcastMemberStarter.class) + File.pathSeparator + jar(Cache.class);
+
       Child member =
-          new Child(jars, "-Dhazelcast.config=" + file, HazelcastMemberStarter.class.getName());
+          new Child(
+              classPath, "-Dhazelcast.config=" + file, HazelcastMemberStarter.class.getName());
       running.add(member);
       member.readAfter(joined);
       member.readAfter(" is STARTED");

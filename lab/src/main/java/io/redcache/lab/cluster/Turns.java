@@ -45,11 +45,17 @@ public final class Turns {
   }
 
   private final int threads;
+  private final Duration length;
   private final List<Rate> rates = new ArrayList<>();
 
   /** Prepares to measure on this many threads. */
   public Turns(int threads) {
+    this(threads, TURN);
+  }
+
+  Turns(int threads, Duration length) {
     this.threads = threads;
+    this.length = length;
   }
 
   /**
@@ -97,9 +103,9 @@ public final class Turns {
     return done * 1e9 / (System.nanoTime() - began);
   }
 
-  private static int share(Rate rate, int thread, long began) {
+  private int share(Rate rate, int thread, long began) {
     int done = 0;
-    while (System.nanoTime() - began < TURN.toNanos()) {
+    while (System.nanoTime() - began < length.toNanos()) {
       for (int i = 0; i < rate.batch; i++) {
         rate.operation.accept(thread * KEYS_PER_THREAD + done++ % KEYS_PER_THREAD);
       }
