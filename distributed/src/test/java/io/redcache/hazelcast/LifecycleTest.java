@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redcache.RedCache;
 import io.redcache.RedCachingProvider;
+import io.redcache.hazelcast.testing.Application;
 import io.redcache.hazelcast.testing.Jvm;
 import io.redcache.hazelcast.testing.Loopback;
 import io.redcache.hazelcast.testing.Nodes;
@@ -14,8 +15,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Properties;
 import java.util.function.BiConsumer;
 import javax.cache.Cache;
@@ -67,14 +66,9 @@ class LifecycleTest {
   @CsvSource({"false, return", "false, exit", "true, return"})
   void aShutdownHookCanUseACacheAndTheJvmStillExits(boolean client, String ending)
       throws InterruptedException {
-    List<String> flags = new ArrayList<>();
-    if (client) {
-      nodes
-          .inNamespace(Loopback.shared().client())
-          .forEach((key, value) -> flags.add("-D" + key + "=" + value));
-    }
+    Properties settings = client ? nodes.inNamespace(Loopback.shared().client()) : new Properties();
 
-    Jvm application = nodes.closing(Jvm.run(Leaving.class, flags, ending));
+    Jvm application = nodes.closing(Jvm.run(Leaving.class, Application.flags(settings), ending));
 
     assertThat(application.await("hook: ")).isEqualTo("before after");
     assertThat(application.exitsByItself()).isTrue();

@@ -9,14 +9,17 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.cache.Cache;
 import javax.cache.CacheManager;
 
 /**
  * An application in a JVM of its own, whose caches its settings declare. It answers commands of the
- * form {@code verb cache key [argument]} until it is told to {@code return}.
+ * form {@code verb cache key [argument]} until it is told to {@code return}. The upgrade check runs
+ * it on release 1.0.0, so it uses nothing newer.
  */
 public final class Application {
   static final String ANSWER = "answer: ";
@@ -25,9 +28,14 @@ public final class Application {
 
   /** Starts an application, which answers once when it is ready. */
   public static Jvm start(Properties settings, String... jvmFlags) {
-    List<String> flags = new ArrayList<>(List.of(jvmFlags));
+    return Jvm.run(Application.class, flags(settings, jvmFlags));
+  }
+
+  /** The flags that give a JVM some settings. */
+  public static List<String> flags(Properties settings, String... more) {
+    List<String> flags = new ArrayList<>(List.of(more));
     settings.forEach((key, value) -> flags.add("-D" + key + "=" + value));
-    return Jvm.run(Application.class, flags);
+    return flags;
   }
 
   public static void main(String[] args) throws IOException {
@@ -49,6 +57,13 @@ public final class Application {
         cache.put(key, words[3]);
         yield "done";
       }
+      case "put-list" -> {
+        untyped(cache).put(List.of(key, 1L), new ArrayList<>(List.of(words[3], 2L)));
+        yield "done";
+      }
+      case "get-list" -> String.valueOf(untyped(cache).get(Arrays.asList(key, 1L)));
+      case "remove" -> cache.remove(key);
+      case "increment" -> increment(cache, key, Integer.parseInt(words[3]));
       case "load-for-ever" ->
           cache.get(
               key,
@@ -77,6 +92,23 @@ public final class Application {
           }
         });
     return loads.get();
+  }
+
+  private static String increment(RedCache<String, String> cache, String key, int times) {
+    for (int i = 0; i < times; i++) {
+      cache.invoke(
+          key,
+          (entry, arguments) -> {
+            entry.setValue(
+                String.valueOf(entry.exists() ? Long.parseLong(entry.getValue()) + 1 : 1));
+            return null;
+          });
+    }
+    return "done";
+  }
+
+  private static Cache<Object, Object> untyped(Cache<?, ?> cache) {
+    return cache.getCacheManager().getCache(cache.getName());
   }
 
   private static String load(AtomicInteger loads) {

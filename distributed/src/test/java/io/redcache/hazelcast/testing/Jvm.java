@@ -4,15 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Collectors;
 
 /** Another JVM, which a test talks to in lines and closes by killing it. */
 public final class Jvm implements AutoCloseable {
@@ -40,7 +43,7 @@ public final class Jvm implements AutoCloseable {
     return start(System.getProperty("java.class.path"), command);
   }
 
-  static Jvm start(String classPath, List<String> arguments) {
+  public static Jvm start(String classPath, List<String> arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
@@ -52,6 +55,11 @@ public final class Jvm implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The class path of the jars or folders that hold some classes. */
+  public static String classPathOf(Class<?>... types) {
+    return Arrays.stream(types).map(Jvm::jarOf).collect(Collectors.joining(File.pathSeparator));
   }
 
   static String jarOf(Class<?> type) {

@@ -8,6 +8,9 @@ import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
+import io.redcache.RedCache;
+import io.redcache.hazelcast.DistributedRedCachingProvider;
+import io.redcache.remote.Codec;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
+import javax.cache.Cache;
 
 /** A cluster with a name of its own, whose members talk only to each other, on 127.0.0.1. */
 public record Loopback(String name, List<Integer> ports) {
@@ -153,13 +157,29 @@ public record Loopback(String name, List<Integer> ports) {
     return startStock(memberYaml(index), flags);
   }
 
+  /** Starts a member in a JVM that has the jars that the manual adds to Hazelcast's. */
+  public Jvm startWithOurJars(int index) {
+    return start(
+        Jvm.classPathOf(
+            Hazelcast.class,
+            Cache.class,
+            RedCache.class,
+            Codec.class,
+            DistributedRedCachingProvider.class),
+        memberYaml(index));
+  }
+
   public static Jvm startStock(String yaml, String... flags) {
+    return start(Jvm.jarOf(Hazelcast.class), yaml, flags);
+  }
+
+  private static Jvm start(String classPath, String yaml, String... flags) {
     try {
       Path file = Files.writeString(Files.createTempFile("member", ".yaml"), yaml);
       List<String> arguments = new ArrayList<>(Arrays.asList(flags));
       arguments.add("-Dhazelcast.config=" + file);
       arguments.add("com.hazelcast.core.server.HazelcastMemberStarter");
-      Jvm member = Jvm.start(Jvm.jarOf(Hazelcast.class), arguments);
+      Jvm member = Jvm.start(classPath, arguments);
       member.await(" is STARTED");
       Files.delete(file);
       return member;

@@ -50,6 +50,13 @@ public final class MapLock {
   /** Whether a call has failed, so that an unlock would probably wait in vain too. */
   private volatile boolean failed;
 
+  private enum Unlocked {
+    YES,
+    /** Worth asking again: a member that has just woken from a pause may no longer own the key. */
+    NOT_HELD,
+    UNANSWERED
+  }
+
   MapLock(SharedMap map, Connection connection, Key key) {
     this.map = map;
     this.connection = connection;
@@ -84,8 +91,8 @@ public final class MapLock {
 
   /** Never fails, since what was written under the lock stands either way. */
   public void release() {
-    if (failed || !unlock()) {
-      connection.orphans().add(this::unlock);
+    if (failed || unlock() != Unlocked.YES) {
+      connection.orphans().add(() -> unlock() != Unlocked.UNANSWERED);
     }
   }
 
@@ -129,15 +136,17 @@ public final class MapLock {
     }
   }
 
-  /** Undoes every request that was granted by now, and returns whether the member answered. */
-  private boolean unlock() {
+  /** Undoes every request that was granted by now. */
+  private Unlocked unlock() {
     try {
       for (int left = requests.get(); left > 0; left--) {
         map.call(asOwner(SharedMap.returningTrue(target -> target.unlock(key.bytes()))));
       }
-      return true;
+      return Unlocked.YES;
     } catch (CacheException e) {
-      return Requests.isCausedBy(e, IllegalMonitorStateException.class);
+      return Requests.isCausedBy(e, IllegalMonitorStateException.class)
+          ? Unlocked.NOT_HELD
+          : Unlocked.UNANSWERED;
     }
   }
 

@@ -232,11 +232,6 @@ public final class SharedMap {
     unsubscribe(attachment.listeners());
   }
 
-  /** Whether an interrupt made a call fail. Its request may still be under way. */
-  public static boolean isInterruption(RuntimeException e) {
-    return Requests.isCausedBy(e, InterruptedException.class);
-  }
-
   static Function<IMap<byte[], Object>, Boolean> returningTrue(
       Consumer<IMap<byte[], Object>> operation) {
     return map -> {
