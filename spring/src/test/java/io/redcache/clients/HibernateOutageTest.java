@@ -50,6 +50,7 @@ class HibernateOutageTest {
   void aNodeThatIsCutOffSeesEveryCommitOfAnother() {
     network.bar(EVERYTHING);
     assertThat(cutOff.query()).isEqualTo("old");
+    assertThat(Database.ENTITIES).map(cutOff::read).containsOnly("old");
 
     other.update(Item.Nonstrict.class, "new");
 

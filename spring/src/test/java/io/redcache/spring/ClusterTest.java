@@ -14,6 +14,8 @@ import io.redcache.RedCachingProvider;
 import io.redcache.hazelcast.DistributedRedCachingProvider;
 import io.redcache.hazelcast.testing.Loopback;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -129,6 +131,24 @@ class ClusterTest {
     first.getBean(Catalog.class).evictAll();
 
     assertThat(Style.SYNC.read(second, id, () -> "found")).isEqualTo("found");
+  }
+
+  @Test
+  void anApplicationStartsAndAnswersWhileItsClusterIsSilent() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+        var context =
+            starterWith(Catalog.class)
+                .run(
+                    "--redcache.defaults.on-outage=load",
+                    "--redcache.cluster.name=silent",
+                    "--redcache.cluster.addresses=127.0.0.1:" + silent.getLocalPort(),
+                    "--redcache.cluster.timeout=1s")) {
+      for (Style style : Style.values()) {
+        assertThat(style.read(context, UUID.randomUUID(), () -> "tea")).isEqualTo("tea");
+      }
+      assertThat(Applications.ask(context, "redcacheHealthIndicator", "health().status.code"))
+          .isEqualTo("DEGRADED");
+    }
   }
 
   @Test
