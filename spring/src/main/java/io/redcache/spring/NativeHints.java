@@ -18,14 +18,19 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.ReflectionHints;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.cache.support.NullValue;
 
 /** Tells a native image's build of everything that RedCache reaches by name. */
 final class NativeHints implements RuntimeHintsRegistrar {
-  /** Classes whose mere presence the starter asks about. */
+  /** Classes whose mere presence the starter or the JSON codec asks about. */
   private static final List<String> PROBED =
       List.of(
           "com.hazelcast.core.HazelcastInstance",
           "io.micrometer.core.instrument.MeterRegistry",
+          "reactor.core.publisher.Mono",
+          "com.fasterxml.jackson.databind.ObjectMapper",
+          "tools.jackson.databind.ObjectMapper",
+          "org.springframework.transaction.TransactionManager",
           "org.springframework.data.redis.connection.RedisConnectionFactory");
 
   @Override
@@ -57,6 +62,7 @@ final class NativeHints implements RuntimeHintsRegistrar {
           .ifPresent(type -> reflection.registerType(type, INVOKE_PUBLIC_METHODS));
     }
     MovedType.HEALTH_INDICATOR.find(classLoader).ifPresent(hints.proxies()::registerJdkProxy);
+    reflection.registerType(NullValue.class, type -> type.withField("INSTANCE"));
     PROBED.forEach(name -> reflection.registerTypeIfPresent(classLoader, name));
     reflection.registerTypeIfPresent(
         classLoader,

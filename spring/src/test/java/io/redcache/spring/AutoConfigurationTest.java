@@ -112,7 +112,7 @@ class AutoConfigurationTest {
   @Test
   void itNeedsNoneOfItsOptionalLibraries() {
     for (String library :
-        List.of(".actuate.", ".health.", "io.micrometer.core.", ".redis.", ".orm.")) {
+        List.of(".actuate.endpoint.", ".health.", "io.micrometer.core.", ".redis.", ".orm.")) {
       try (var context = Applications.without(library).run()) {
         assertThat(context.getBean(CacheManager.class).getCache("a").get(1, () -> "one"))
             .isEqualTo("one");

@@ -135,7 +135,7 @@ class ClusterTest {
 
   @Test
   void anApplicationStartsAndAnswersWhileItsClusterIsSilent() throws IOException {
-    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         var context =
             starterWith(Catalog.class)
                 .run(

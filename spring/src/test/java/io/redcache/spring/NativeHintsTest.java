@@ -22,6 +22,7 @@ import org.springframework.aot.generate.GeneratedFiles;
 import org.springframework.aot.generate.InMemoryGeneratedFiles;
 import org.springframework.aot.hint.FieldHint;
 import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.cache.support.NullValue;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.aot.ApplicationContextAotGenerator;
 import org.springframework.core.io.Resource;
@@ -88,6 +89,13 @@ class NativeHintsTest {
                 .filter(field -> field.getType() == VarHandle.class)
                 .map(field -> field.getName().toLowerCase(Locale.ROOT))
                 .toList());
+  }
+
+  @Test
+  void theJsonCodecFindsSpringsCachedNull() {
+    assertThat(hints.reflection().getTypeHint(NullValue.class).fields())
+        .map(FieldHint::getName)
+        .contains("INSTANCE");
   }
 
   @Test
