@@ -33,7 +33,7 @@ public final class Cluster {
             "Whether the members have RedCache's jars");
     rates =
         new Rates(
-            options.choices("rows", "all", List.of(Operation.values()), "Which rates to measure"),
+            options.choices("rows", "all", List.of(Row.values()), "Which rates to measure"),
             options.integer("threads", 1, 1, 64, "Threads that measure rates"),
             options.integer("warm-up", 10, 0, 1_000, "Turns that each rate is given first"),
             options.integer("rounds", 11, 1, 1_000, "Turns of each rate that count"));
@@ -68,7 +68,7 @@ public final class Cluster {
               "target",
               "verdict");
       boolean met = !parts.contains(Part.RATES) || rates.measure(clients, kind, table);
-      met &= !parts.contains(Part.EMPTYING) || Emptying.measure(clients, kind, table);
+      met &= !parts.contains(Part.EMPTYING) || RemoveAllTime.measure(clients, kind, table);
       met &= !parts.contains(Part.HOT_KEY) || hasOneRefresher(members.address(), clients, table);
       System.out.printf("%n%s%n", table);
       return met;

@@ -13,7 +13,7 @@ import java.util.function.IntConsumer;
 import javax.cache.Cache;
 
 /** Operations a second from one client, beside Hazelcast's JCache on the same client. */
-record Rates(List<Operation> operations, int threads, int warmUpRounds, int rounds) {
+record Rates(List<Row> operations, int threads, int warmUpRounds, int rounds) {
   private static final Duration TURN = Duration.ofMillis(80);
   private static final int NEAR_TARGET = 100;
   private static final int NEAR_BATCH = 100;
@@ -24,24 +24,23 @@ record Rates(List<Operation> operations, int threads, int warmUpRounds, int roun
       throws InterruptedException, ExecutionException {
     System.out.println("Measuring rates");
     Turns turns = new Turns(threads, TURN);
-    Map<Operation, Pair> pairs = new LinkedHashMap<>();
-    for (Operation operation : operations) {
+    Map<Row, Pair> pairs = new LinkedHashMap<>();
+    for (Row operation : operations) {
       pairs.put(
           operation,
           new Pair(
               turns.add(1, call(clients, Vendor.REDCACHE, operation.name(), operation)),
               turns.add(1, call(clients, Vendor.HAZELCAST, operation.name(), operation))));
     }
-    Pair get = pairs.get(Operation.GET);
+    Pair get = pairs.get(Row.GET);
     Rate near =
         get == null
             ? null
-            : turns.add(
-                NEAR_BATCH, call(clients, Vendor.REDCACHE, Clients.NEAR_CACHED, Operation.GET));
+            : turns.add(NEAR_BATCH, call(clients, Vendor.REDCACHE, Clients.NEAR_CACHED, Row.GET));
     turns.take(warmUpRounds, rounds);
 
     boolean met = true;
-    for (Map.Entry<Operation, Pair> row : pairs.entrySet()) {
+    for (Map.Entry<Row, Pair> row : pairs.entrySet()) {
       met &= beside(table, row.getKey().title(), row.getValue(), row.getKey().target(kind));
     }
     if (get != null && near != null) {
@@ -55,13 +54,13 @@ record Rates(List<Operation> operations, int threads, int warmUpRounds, int roun
           Table.verdict(ratio >= NEAR_TARGET));
       met &= ratio >= NEAR_TARGET;
     }
-    for (Operation operation : List.of(Operation.GET, Operation.PUT)) {
+    for (Row operation : List.of(Row.GET, Row.PUT)) {
       met &= !operations.contains(operation) || takesOneTrip(clients, operation, table);
     }
     return met;
   }
 
-  private IntConsumer call(Clients clients, Vendor vendor, String name, Operation operation) {
+  private IntConsumer call(Clients clients, Vendor vendor, String name, Row operation) {
     return operation.on(clients.cache(vendor, name, operation.configuration()), threads);
   }
 
@@ -77,7 +76,7 @@ record Rates(List<Operation> operations, int threads, int warmUpRounds, int roun
     return ratio >= target;
   }
 
-  private static boolean takesOneTrip(Clients clients, Operation operation, Table table) {
+  private static boolean takesOneTrip(Clients clients, Row operation, Table table) {
     RoundTrips counter = new RoundTrips();
     Cache<String, String> cache = clients.counted(counter, "counted", operation.configuration());
     IntConsumer call = operation.on(cache, 1);

@@ -22,7 +22,7 @@ public final class LeaseStep extends Step<LeaseSwap> {
   }
 
   /** What an answer of this step means. */
-  public static LeaseSwap.Result resultOf(Answer answer) {
+  public static LeaseSwap.Result resultOf(StepResult answer) {
     return new LeaseSwap.Result(
         answer.status() != Status.REFUSED, LeaseRecord.decode(answer.lease()), answer.entry());
   }
@@ -39,7 +39,8 @@ public final class LeaseStep extends Step<LeaseSwap> {
       if (record != null && current == null) {
         cell.remove(); // It has ended, and would count again if the entry were evicted.
       }
-      return new Answer(Status.REFUSED, shown, current == null ? null : current.toText()).encode();
+      return new StepResult(Status.REFUSED, shown, current == null ? null : current.toText())
+          .encode();
     }
     String next = Stored.text(swap, token);
     if (next != null) {
@@ -47,7 +48,7 @@ public final class LeaseStep extends Step<LeaseSwap> {
     } else if (record != null) {
       cell.remove();
     }
-    return new Answer(Status.OVER_NOTHING, shown, next).encode();
+    return new StepResult(Status.OVER_NOTHING, shown, next).encode();
   }
 
   @Override

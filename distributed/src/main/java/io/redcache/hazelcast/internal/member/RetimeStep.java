@@ -26,10 +26,10 @@ public final class RetimeStep extends Step<Retiming> {
     Retiming retiming = cell.argument();
     byte[] stored = Stored.bytes(cell.value());
     if (cell.isLocked()) {
-      return Answer.of(Status.LOCKED);
+      return StepResult.of(Status.LOCKED);
     }
     if (stored == null || !retiming.accepts(stored)) {
-      return new Answer(Status.REFUSED, stored, null).encode();
+      return new StepResult(Status.REFUSED, stored, null).encode();
     }
     cell.set(retiming.resultOver(stored), retiming.keptUntil());
     return null;

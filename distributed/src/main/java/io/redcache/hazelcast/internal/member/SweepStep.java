@@ -23,10 +23,10 @@ public final class SweepStep extends Step<Boolean> {
   byte @Nullable [] run(Cell cell) {
     byte[] stored = Stored.bytes(cell.value());
     if (cell.isLocked() || Stored.hasExpired(stored, now())) {
-      return Answer.of(Status.LOCKED);
+      return StepResult.of(Status.LOCKED);
     }
     cell.remove();
-    return cell.argument() && Stored.isLive(stored, now()) ? Answer.of(Status.OVER_LIVE) : null;
+    return cell.argument() && Stored.isLive(stored, now()) ? StepResult.of(Status.OVER_LIVE) : null;
   }
 
   @Override

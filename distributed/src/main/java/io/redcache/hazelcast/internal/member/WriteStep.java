@@ -44,14 +44,14 @@ public final class WriteStep extends Step<WriteStep.Order> {
     String text = record instanceof String string ? string : null;
     String ended = lease == null ? text : null;
     if (change.isShownBy(stored)) {
-      return new Answer(change.madeUnseen().status(), null, ended)
+      return new StepResult(change.madeUnseen().status(), null, ended)
           .encode(); // Hazelcast sent it again.
     }
     if (!cell.argument().queued() && cell.isLocked()) {
-      return Answer.of(Status.LOCKED);
+      return StepResult.of(Status.LOCKED);
     }
     if (!change.accepts(stored, lease)) {
-      return new Answer(Status.REFUSED, stored, ended).encode();
+      return new StepResult(Status.REFUSED, stored, ended).encode();
     }
     byte[] result = change.resultOver(stored);
     if (result != null) {
@@ -61,11 +61,11 @@ public final class WriteStep extends Step<WriteStep.Order> {
               ? requireNonNull(Envelope.orNull(result)).keptUntil()
               : change.keptUntil());
     } else if (record != null || Stored.hasExpired(stored, change.now())) {
-      return Answer.of(Status.LOCKED);
+      return StepResult.of(Status.LOCKED);
     } else if (stored != null) {
       cell.remove();
     }
-    return new Answer(change.madeOver(stored).status(), null, text).encode();
+    return new StepResult(change.madeOver(stored).status(), null, text).encode();
   }
 
   @Override

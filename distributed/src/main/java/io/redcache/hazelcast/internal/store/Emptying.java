@@ -15,7 +15,7 @@ import java.util.function.Supplier;
  * entries have gone, since one may have been taken meanwhile and ended by a write that is now
  * erased.
  */
-record Emptying(CacheMaps maps, KeyLocks locks, Supplier<Steps> steps) {
+record Emptying(CacheMaps maps, CacheLocks locks, Supplier<Steps> steps) {
   /**
    * The caller goes on to remove the keys that it can list, and so waits for their locks itself.
    */

@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.hazelcast.core.HazelcastInstance;
 import io.redcache.hazelcast.internal.cluster.MapLock;
-import io.redcache.hazelcast.internal.member.Answer;
+import io.redcache.hazelcast.internal.member.StepResult;
 import io.redcache.hazelcast.internal.member.Stored;
 import io.redcache.hazelcast.internal.member.WriteStep;
 import io.redcache.internal.store.Written.Status;
@@ -172,9 +172,10 @@ final class KeyLock implements ServerLock {
     }
     WriteStep step =
         new WriteStep(maps.onEntries(), Map.of(key, new WriteStep.Order(change, true)));
-    Answer answer;
+    StepResult answer;
     try {
-      answer = Answer.decode(requireNonNull(lock.call(map -> map.executeOnKey(key.bytes(), step))));
+      answer =
+          StepResult.decode(requireNonNull(lock.call(map -> map.executeOnKey(key.bytes(), step))));
     } catch (CacheException e) {
       failed = true;
       if (MemberClasses.isMissing(e)) {

@@ -1,11 +1,11 @@
 package io.redcache.hazelcast.internal.store;
 
 import com.hazelcast.map.IMap;
-import io.redcache.hazelcast.internal.member.Answer;
 import io.redcache.hazelcast.internal.member.LeaseStep;
 import io.redcache.hazelcast.internal.member.LockCheck;
 import io.redcache.hazelcast.internal.member.RetimeStep;
 import io.redcache.hazelcast.internal.member.Step;
+import io.redcache.hazelcast.internal.member.StepResult;
 import io.redcache.hazelcast.internal.member.SweepStep;
 import io.redcache.hazelcast.internal.member.WriteStep;
 import io.redcache.internal.store.Written.Status;
@@ -74,7 +74,7 @@ final class ProcessorSteps implements Steps {
                                     map ->
                                         submit(
                                             map, new RetimeStep(maps.onEntries(), batch), false))),
-                        Answer::toReply),
+                        StepResult::toReply),
                 () -> stock.retimeAll(batch)));
   }
 
@@ -82,7 +82,7 @@ final class ProcessorSteps implements Steps {
   public Swept sweep(boolean counts, long now) {
     return orOnStock(
         () -> {
-          Map<Key, Answer> answers =
+          Map<Key, StepResult> answers =
               decode(
                   maps.entries()
                       .callOnAll(
@@ -132,7 +132,7 @@ final class ProcessorSteps implements Steps {
         new WriteStep(
             maps.onEntries(),
             Maps.transform(changes, change -> new WriteStep.Order(change, queued)));
-    Map<Key, Answer> answers;
+    Map<Key, StepResult> answers;
     try {
       answers =
           decode(
@@ -143,7 +143,7 @@ final class ProcessorSteps implements Steps {
       return recover(changes, e);
     }
     dropEnded(answers, changes);
-    Map<Key, Reply> replies = Maps.transform(answers, Answer::toReply);
+    Map<Key, Reply> replies = Maps.transform(answers, StepResult::toReply);
     changes.forEach(
         (key, change) -> {
           if (change.next() == null && Maps.answer(replies, key).status() == Status.LOCKED) {
@@ -157,8 +157,8 @@ final class ProcessorSteps implements Steps {
    * Nobody waits for the record of a published load to go. Any other lease that a write has ended
    * has a load in flight, which an eviction of the entry would let through.
    */
-  private void dropEnded(Map<Key, Answer> answers, Map<Key, Change> changes) {
-    Map<Key, String> ended = Maps.transform(answers, Answer::lease);
+  private void dropEnded(Map<Key, StepResult> answers, Map<Key, Change> changes) {
+    Map<Key, String> ended = Maps.transform(answers, StepResult::lease);
     if (!ended.isEmpty()) {
       stock
           .leases()
@@ -208,12 +208,12 @@ final class ProcessorSteps implements Steps {
     }
   }
 
-  private static Map<Key, Answer> decode(Map<byte[], byte @Nullable []> answers) {
-    Map<Key, Answer> decoded = new HashMap<>();
+  private static Map<Key, StepResult> decode(Map<byte[], byte @Nullable []> answers) {
+    Map<Key, StepResult> decoded = new HashMap<>();
     answers.forEach(
         (key, answer) -> {
           if (answer != null) {
-            decoded.put(new Key(key), Answer.decode(answer));
+            decoded.put(new Key(key), StepResult.decode(answer));
           }
         });
     return decoded;

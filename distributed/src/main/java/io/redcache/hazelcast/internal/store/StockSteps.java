@@ -31,19 +31,19 @@ import javax.cache.CacheException;
 final class StockSteps implements Steps {
   private final CacheMaps maps;
   private final LeaseMap leases;
-  private final KeyLocks locks;
+  private final CacheLocks locks;
 
   StockSteps(CacheMaps maps, MemberClasses classes) {
     this.maps = maps;
     leases = new LeaseMap(maps);
-    locks = new KeyLocks(maps, leases, classes);
+    locks = new CacheLocks(maps, leases, classes);
   }
 
   LeaseMap leases() {
     return leases;
   }
 
-  KeyLocks locks() {
+  CacheLocks locks() {
     return locks;
   }
 

@@ -28,7 +28,7 @@ final class Changes implements Feed {
   }
 
   private final Envelopes envelopes;
-  private final Reclaimer reclaimer;
+  private final DueEntries dueEntries;
   private final @Nullable NearCache near;
   private final Sink sink;
 
@@ -37,9 +37,9 @@ final class Changes implements Feed {
 
   private volatile boolean watching;
 
-  Changes(Envelopes envelopes, Reclaimer reclaimer, @Nullable NearCache near, Sink sink) {
+  Changes(Envelopes envelopes, DueEntries dueEntries, @Nullable NearCache near, Sink sink) {
     this.envelopes = envelopes;
-    this.reclaimer = reclaimer;
+    this.dueEntries = dueEntries;
     this.near = near;
     this.sink = sink;
   }
@@ -47,7 +47,7 @@ final class Changes implements Feed {
   void watch(ServerCache server, boolean listening) {
     watching = listening;
     server.subscribe(this, new Interest(near != null, listening));
-    reclaimer.watch(listening);
+    dueEntries.watch(listening);
   }
 
   boolean isWatching() {
@@ -57,7 +57,7 @@ final class Changes implements Feed {
   /** Follows a write or touch of this node, even a failed one, which may have been applied. */
   void storedHere(Key key, long keptUntil) {
     invalidated(key);
-    reclaimer.follow(key, keptUntil);
+    dueEntries.follow(key, keptUntil);
   }
 
   /** Notes a removal that this node is about to make, and will report to its listeners itself. */
@@ -117,7 +117,7 @@ final class Changes implements Feed {
     if (near != null) {
       near.setBypassed(false);
     }
-    reclaimer.rescan();
+    dueEntries.rescan();
   }
 
   private void written(Key key, byte @Nullable [] before, byte[] after) {
@@ -125,7 +125,7 @@ final class Changes implements Feed {
     if (written == null) {
       return;
     }
-    reclaimer.follow(key, written.keptUntil());
+    dueEntries.follow(key, written.keptUntil());
     boolean touch = Envelope.tokenOf(before) == written.token();
     StoredEntry entry = touch || envelopes.isWrittenHere(written) ? null : envelopes.open(after);
     if (entry != null) {
@@ -134,7 +134,7 @@ final class Changes implements Feed {
   }
 
   private void removed(Key key, byte @Nullable [] before, long at) {
-    reclaimer.forget(key);
+    dueEntries.forget(key);
     StoredEntry entry =
         removedHere.remove(Envelope.tokenOf(before)) != null ? null : envelopes.open(before);
     if (entry != null) {

@@ -41,7 +41,7 @@ final class Leases {
   private static final long KEPT_AFTER_HEARTBEAT = 60 * SECOND;
 
   private final ServerCache server;
-  private final Reads reads;
+  private final SharedReads reads;
   private final StoreClock clock;
   private final LeaseWaiters waiters;
   private final BareLeases bare = new BareLeases();
@@ -62,7 +62,7 @@ final class Leases {
   /** A load's lease, and when it was granted and last renewed, on the monotonic clock. */
   private record Load(Lease lease, long grantedAt, long beatAt) {}
 
-  Leases(ServerCache server, Reads reads, StoreClock clock, Executor executor) {
+  Leases(ServerCache server, SharedReads reads, StoreClock clock, Executor executor) {
     this.server = server;
     this.reads = reads;
     this.clock = clock;

@@ -53,12 +53,12 @@ final class RemoteStore<K, V> implements Store<K, V> {
   private final ValuePacker<V> values;
   private final ServerCache server;
   private final Envelopes envelopes;
-  private final Reclaimer reclaimer;
+  private final DueEntries dueEntries;
   private final Changes changes;
   private final Touches touches;
-  private final Reads reads;
+  private final SharedReads reads;
   private final Leases leases;
-  private final Writes writes;
+  private final SharedWrites writes;
   private volatile @Nullable StoreObserver<K> observer;
   private volatile @Nullable Future<?> heartbeat;
 
@@ -74,12 +74,12 @@ final class RemoteStore<K, V> implements Store<K, V> {
     values = shared.codecs().values(cacheName, configuration.getValueType());
     server = shared.server().open(spec);
     envelopes = new Envelopes(cacheName, values, spec.statistics());
-    reclaimer = new Reclaimer(server, envelopes, clock);
-    changes = new Changes(envelopes, reclaimer, near, new Reports());
+    dueEntries = new DueEntries(server, envelopes, clock);
+    changes = new Changes(envelopes, dueEntries, near, new Reports());
     touches = new Touches(server, clock, changes::storedHere);
-    reads = new Reads(server, envelopes, touches, near);
+    reads = new SharedReads(server, envelopes, touches, near);
     leases = new Leases(server, reads, clock, shared.background());
-    writes = new Writes(server, envelopes, touches, leases, changes);
+    writes = new SharedWrites(server, envelopes, touches, leases, changes);
   }
 
   @Override
@@ -307,7 +307,7 @@ final class RemoteStore<K, V> implements Store<K, V> {
     whileReachable(
         () -> {
           touches.sendDue();
-          reclaimer.sweep(this::due);
+          dueEntries.sweep(this::due);
           leases.dropSpent();
           server.cleanUp();
         });

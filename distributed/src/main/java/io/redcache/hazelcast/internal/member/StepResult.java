@@ -15,17 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param lease the text of a lease record
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Answer(Status status, byte @Nullable [] entry, @Nullable String lease) {
+public record StepResult(Status status, byte @Nullable [] entry, @Nullable String lease) {
   private static final int NONE = -1;
 
   static byte[] of(Status status) {
-    return new Answer(status, null, null).encode();
+    return new StepResult(status, null, null).encode();
   }
 
-  public static Answer decode(byte[] bytes) {
+  public static StepResult decode(byte[] bytes) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
     Status status = Status.valueOf(requireNonNull(text(take(in))));
-    return new Answer(status, take(in), text(take(in)));
+    return new StepResult(status, take(in), text(take(in)));
   }
 
   public Reply toReply() {

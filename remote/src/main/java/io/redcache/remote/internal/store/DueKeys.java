@@ -14,7 +14,7 @@ import java.util.TreeSet;
  * When to look at each key next. A key keeps its earliest deadline, so reports may come in any
  * order: looking too soon only finds the true deadline.
  */
-final class Deadlines {
+final class DueKeys {
   private record Deadline(long at, Key key) {}
 
   private final Map<Key, Deadline> byKey = new HashMap<>();

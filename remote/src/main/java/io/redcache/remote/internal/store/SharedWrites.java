@@ -20,7 +20,7 @@ import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one cache's writes, in one step or under a lock, and tells whoever follows them. */
-final class Writes {
+final class SharedWrites {
   private final ServerCache server;
   private final Envelopes envelopes;
   private final Touches touches;
@@ -28,7 +28,8 @@ final class Writes {
   private final Changes changes;
   private final HeldKeys held;
 
-  Writes(ServerCache server, Envelopes envelopes, Touches touches, Leases leases, Changes changes) {
+  SharedWrites(
+      ServerCache server, Envelopes envelopes, Touches touches, Leases leases, Changes changes) {
     this.server = server;
     this.envelopes = envelopes;
     this.touches = touches;

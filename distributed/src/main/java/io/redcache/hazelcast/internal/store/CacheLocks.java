@@ -11,7 +11,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the locks of one cache's keys, and knows which the current thread has. */
-final class KeyLocks {
+final class CacheLocks {
   private record Owner(Thread thread, Key key) {
     static Owner current(Key key) {
       return new Owner(Thread.currentThread(), key);
@@ -23,7 +23,7 @@ final class KeyLocks {
   private final MemberClasses classes;
   private final Map<Owner, KeyLock> held = new ConcurrentHashMap<>();
 
-  KeyLocks(CacheMaps maps, LeaseMap leases, MemberClasses classes) {
+  CacheLocks(CacheMaps maps, LeaseMap leases, MemberClasses classes) {
     this.maps = maps;
     this.leases = leases;
     this.classes = classes;

@@ -20,7 +20,7 @@ import javax.cache.expiry.CreatedExpiryPolicy;
  * A row of the comparison, with the least ratio to Hazelcast's JCache on each kind of member. On
  * stock members that is the ratio of release 1.0.0.
  */
-enum Operation {
+enum Row {
   GET("get", 1, 1),
   GET_ALL("getAll of 100", 1, 1),
   PUT("put, lifetime restarts", 0.9, 0.9),
@@ -42,7 +42,7 @@ enum Operation {
   private final double withOurJars;
   private final double onStock;
 
-  Operation(String title, double withOurJars, double onStock) {
+  Row(String title, double withOurJars, double onStock) {
     this.title = title;
     this.withOurJars = withOurJars;
     this.onStock = onStock;

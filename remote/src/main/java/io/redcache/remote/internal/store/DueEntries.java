@@ -18,13 +18,13 @@ import java.util.function.Consumer;
  * its own those of its own writes. When several find an entry due, the key's lock picks one, and
  * the rest hear of it as of any other change.
  */
-final class Reclaimer {
+final class DueEntries {
   private static final int BATCH = 256;
 
   private final ServerCache server;
   private final Envelopes envelopes;
   private final StoreClock clock;
-  private final Deadlines deadlines = new Deadlines();
+  private final DueKeys deadlines = new DueKeys();
 
   /** Makes a caller of {@link #sweep} wait for the keys that another has taken. */
   private final ReentrantLock sweeping = new ReentrantLock();
@@ -34,7 +34,7 @@ final class Reclaimer {
 
   private volatile boolean watching;
 
-  Reclaimer(ServerCache server, Envelopes envelopes, StoreClock clock) {
+  DueEntries(ServerCache server, Envelopes envelopes, StoreClock clock) {
     this.server = server;
     this.envelopes = envelopes;
     this.clock = clock;

@@ -9,13 +9,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one cache's entries, through the near cache if it has one. */
-final class Reads {
+final class SharedReads {
   private final ServerCache server;
   private final Envelopes envelopes;
   private final Touches touches;
   private final @Nullable NearCache near;
 
-  Reads(ServerCache server, Envelopes envelopes, Touches touches, @Nullable NearCache near) {
+  SharedReads(ServerCache server, Envelopes envelopes, Touches touches, @Nullable NearCache near) {
     this.server = server;
     this.envelopes = envelopes;
     this.touches = touches;

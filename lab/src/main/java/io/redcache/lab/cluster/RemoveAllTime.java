@@ -8,21 +8,21 @@ import java.util.stream.IntStream;
 import javax.cache.Cache;
 
 /** RedCache's {@code removeAll()} of 10,000 entries beside its own {@code clear}. */
-final class Emptying {
+final class RemoveAllTime {
   private static final int ENTRIES = 10_000;
 
   /** Stock members can tell listeners of removals only one by one, so they have no target. */
   private static final int MOST_CLEARS = 3;
 
-  private Emptying() {}
+  private RemoveAllTime() {}
 
   static boolean measure(Clients clients, Members.Kind kind, Table table) {
     System.out.println("Measuring removeAll()");
     boolean stock = kind == Members.Kind.STOCK;
     Cache<String, String> cache =
-        clients.cache(Vendor.REDCACHE, "emptied", Operation.PUT.configuration());
+        clients.cache(Vendor.REDCACHE, "emptied", Row.PUT.configuration());
     Map<String, String> entries =
-        Operation.entries(IntStream.range(0, ENTRIES).mapToObj(n -> "key-" + n));
+        Row.entries(IntStream.range(0, ENTRIES).mapToObj(n -> "key-" + n));
     double[] removals = new double[stock ? 1 : 9];
     double[] clears = new double[removals.length];
     for (int round = 0; round < removals.length; round++) {
@@ -43,11 +43,11 @@ final class Emptying {
   private static double millis(
       Cache<String, String> cache, Map<String, String> entries, Runnable emptying) {
     cache.putAll(entries);
-    Operation.check(cache.getAll(entries.keySet()).size() == ENTRIES);
+    Row.check(cache.getAll(entries.keySet()).size() == ENTRIES);
     long began = System.nanoTime();
     emptying.run();
     long nanos = System.nanoTime() - began;
-    Operation.check(!cache.iterator().hasNext());
+    Row.check(!cache.iterator().hasNext());
     return nanos / 1e6;
   }
 
