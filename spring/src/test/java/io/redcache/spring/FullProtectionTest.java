@@ -111,11 +111,13 @@ class FullProtectionTest {
                 return "flag " + Thread.interrupted();
               }
             });
-    var waiter = (sync ? Style.SYNC : Style.PLAIN).start(products, id, answering("new"));
+    Backend second = new Backend();
+    var waiter = (sync ? Style.SYNC : Style.PLAIN).start(products, id, second);
 
     backend.answer("unused");
 
     assertThat(join(interrupted)).isEqualTo("flag false");
+    second.answer("new"); // Any sooner, and the first caller could fall back on it.
     assertThat(join(waiter)).isEqualTo("new");
   }
 

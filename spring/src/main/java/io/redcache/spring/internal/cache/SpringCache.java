@@ -212,10 +212,7 @@ public final class SpringCache extends AbstractValueAdaptingCache {
     try {
       return toStoreValue(method.call());
     } catch (Exception e) {
-      if (MethodFailure.unwrap(e) instanceof InterruptedException) {
-        Thread.currentThread()
-            .interrupt(); // So the cache lets a waiter load, instead of failing it.
-      }
+
       throw new MethodFailure(e);
     }
   }

@@ -54,9 +54,6 @@ final class SyncCall {
     try {
       return read.cache().load(read.key(), () -> join(start(method)), () -> settings);
     } catch (RuntimeException e) {
-      if (MethodFailure.root(e) instanceof InterruptedException && own != null) {
-        var unused = Thread.interrupted(); // The caller gets the exception itself.
-      }
       return join(recover(e, method));
     } finally {
       undoOnRollback().forEach(CacheStep::run);
