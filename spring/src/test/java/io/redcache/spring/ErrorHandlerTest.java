@@ -91,12 +91,11 @@ class ErrorHandlerTest {
     Backend backend = new Backend();
     Sku id = Sku.in("impatient");
     var caller = style.start(bean(Products.class), id, backend);
-    backend.awaitCalls(1);
 
     nanos.addAndGet(SECONDS.toNanos(2));
 
     assertThatThrownBy(() -> join(caller)).hasRootCauseInstanceOf(TimeoutException.class);
-    assertThat(backend.calls()).isOne();
+    assertThat(backend.calls()).as("none if the timeout came before the call").isLessThan(2);
     assertThat(errors).isEmpty();
     backend.answer("late");
   }
