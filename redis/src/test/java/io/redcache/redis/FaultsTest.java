@@ -150,7 +150,7 @@ class FaultsTest {
     cache.putAll(entries);
     RedisProcess from = cluster.nodes().get(0);
     List<Long> slots =
-        from.keys("*entries").stream()
+        from.keys("*index").stream()
             .map(name -> (Long) from.call("CLUSTER", "KEYSLOT", name))
             .distinct()
             .toList();

@@ -49,11 +49,12 @@ class LossTest {
     RedCache<String, String> cache = nodes.cache(server.uri());
     cache.putAll(Map.of("a", "old", "b", "old"));
 
-    assertThat(server.call("DEL", nodes.prefix() + "entries")).isEqualTo(1L);
+    assertThat(server.call("DEL", nodes.prefix() + "index")).isEqualTo(1L);
     cache.clear();
     cache.put("c", "new");
 
     assertThat(cache.get("a")).isNull();
+    assertThat(cache.getAll(Set.of("a", "b", "c"))).containsOnlyKeys("c");
     assertThat(cache.replace("a", "old", "new")).isFalse();
     assertThat(cache.putIfAbsent("b", "new")).isTrue();
     cache.invoke("a", Nodes.INCREMENT);
@@ -85,7 +86,7 @@ class LossTest {
                 cache.invoke(
                     "n",
                     (entry, arguments) -> {
-                      server.call("DEL", server.keys("*:x:*").get(0));
+                      server.call("DEL", nodes.prefix() + "locks");
                       Call.run(() -> other.put("n", "10")).result();
                       return Nodes.INCREMENT.process(entry);
                     }))

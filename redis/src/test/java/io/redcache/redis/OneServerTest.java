@@ -43,9 +43,11 @@ class OneServerTest {
         () ->
             operations.forEach(
                 (name, operation) -> {
-                  long before = proxy.count("EVAL");
+                  long before = proxy.count("EVAL") + proxy.count("ZMSCORE");
                   operation.run();
-                  assertThat(proxy.count("EVAL") - before).as(name).isOne();
+                  assertThat(proxy.count("EVAL") + proxy.count("ZMSCORE") - before)
+                      .as(name)
+                      .isOne();
                 }));
   }
 
@@ -98,7 +100,7 @@ class OneServerTest {
     List<Object> eviction = new ArrayList<>(List.of("DEL"));
     eviction.addAll(server.keys(nodes.prefix() + "e:*"));
     server.call(eviction.toArray());
-    server.call("ZADD", nodes.prefix() + "leases", 1, "long expired");
+    server.call("HSET", nodes.prefix() + "leases", "long expired", "\0".repeat(Long.BYTES));
     cache.put("kept", "v");
 
     eventually(() -> assertThat(cache.estimatedSize()).isOne());

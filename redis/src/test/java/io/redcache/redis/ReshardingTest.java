@@ -48,7 +48,7 @@ class ReshardingTest {
     eventually(
         () ->
             assertThat(to.call("PUBSUB", "SHARDCHANNELS").toString())
-                .contains(to.keys("*entries").get(0).replace("entries", "0:keys")));
+                .contains(to.keys("*index").get(0).replace("index", "0:keys")));
     near.get("a");
     cache.remove("a");
     eventually(() -> assertThat(near.get("a")).isNull());

@@ -10,8 +10,32 @@ import org.jspecify.annotations.Nullable;
 public final class Answer {
   private final List<?> items;
 
+  private final boolean resent;
+
   Answer(List<?> items) {
+    this(items, false);
+  }
+
+  private Answer(List<?> items, boolean resent) {
     this.items = items;
+    this.resent = resent;
+  }
+
+  Answer afterResending() {
+    return new Answer(items, true);
+  }
+
+  /** Whether the request may have run after those that were sent behind it. */
+  public boolean wasResent() {
+    return resent;
+  }
+
+  public boolean isNil(int index) {
+    return items.get(index) == null;
+  }
+
+  public boolean isNumber(int index) {
+    return items.get(index) instanceof Long;
   }
 
   public int size() {

@@ -46,9 +46,10 @@ final class Exchange {
   }
 
   Answer await() {
-    while (true) {
+    for (boolean first = true; ; first = false) {
       try {
-        return link.await(reply, deadline);
+        Answer answer = link.await(reply, deadline);
+        return first ? answer : answer.afterResending();
       } catch (Refusal refusal) {
         if (deadline.hasPassed() || !prepareToResend(refusal)) {
           throw refusal;

@@ -1,5 +1,6 @@
 package io.redcache.redis.internal.client;
 
+import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.protocol.AsyncCommand;
@@ -97,7 +98,7 @@ final class Link {
 
   @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a socket to close.
   void close() {
-    if (closed.compareAndSet(false, true)) {
+    if (closed.compareAndSet(false, true) && !((RedisChannelHandler<?, ?>) connection).isClosed()) {
       connection.closeAsync();
     }
   }

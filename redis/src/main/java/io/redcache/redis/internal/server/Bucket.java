@@ -17,83 +17,65 @@ import java.util.function.BiConsumer;
 final class Bucket {
   private static final int FORMAT_VERSION = 1;
 
-  /** A sorted set of the keys that have an entry, or a lease, by when Redis will delete that. */
-  static final class Index {
-    private final byte[] name;
-    private final byte[] itemPrefix;
-
-    private Index(String name, String itemPrefix) {
-      this.name = name.getBytes(UTF_8);
-      this.itemPrefix = itemPrefix.getBytes(UTF_8);
-    }
-
-    byte[] name() {
-      return name;
-    }
-
-    byte[] item(Key key) {
-      return join(itemPrefix, key.bytes());
-    }
-
-    /** A call of a script that takes this index, its items, and their keys. */
-    Request request(Script script, List<Key> keys) {
-      Request request = Request.of(script).key(name);
-      keys.forEach(key -> request.key(item(key)).add(key.bytes()));
-      return request;
-    }
-  }
-
   private final String prefix;
-  private final Index entries;
-  private final Index leases;
-  private final byte[] lockPrefix;
+  private final byte[] index;
+  private final byte[] leases;
+  private final byte[] locks;
+  private final byte[] entryPrefix;
   private final byte[] channelPrefix;
 
   Bucket(String namespace, String cacheName, int number, int database) {
     prefix =
-        "redcache:"
-            + FORMAT_VERSION
-            + ":{"
-            + escape(namespace)
-            + ":"
-            + escape(cacheName)
-            + ":"
-            + number
-            + "}:";
-    entries = new Index(prefix + "entries", prefix + "e:");
-    leases = new Index(prefix + "leases", prefix + "l:");
-    lockPrefix = (prefix + "x:").getBytes(UTF_8);
+        "redcache:%s:{%s:%s:%s}:"
+            .formatted(FORMAT_VERSION, escape(namespace), escape(cacheName), number);
+    index = name("index");
+    leases = name("leases");
+    locks = name("locks");
+    entryPrefix = name("e:");
     // Unlike keys, channels are common to all databases.
-    channelPrefix = (prefix + database + ":").getBytes(UTF_8);
+    channelPrefix = name(database + ":");
   }
 
-  Index entries() {
-    return entries;
+  byte[] index() {
+    return index;
   }
 
-  Index leases() {
+  byte[] leases() {
     return leases;
   }
 
-  byte[] lock(Key key) {
-    return join(lockPrefix, key.bytes());
+  byte[] locks() {
+    return locks;
+  }
+
+  byte[] entry(Key key) {
+    return join(entryPrefix, key.bytes());
   }
 
   byte[] tagLog() {
-    return (prefix + "tags").getBytes(UTF_8);
+    return name("tags");
   }
 
   byte[] channel(String topic) {
     return join(channelPrefix, topic.getBytes(UTF_8));
   }
 
+  /** A call of a script that takes the index, some entries, and their keys. */
+  Request onIndex(Script script, List<Key> keys) {
+    Request request = Request.of(script).key(index);
+    keys.forEach(key -> request.key(entry(key)).add(key.bytes()));
+    return request;
+  }
+
   /** A call of a script that starts with {@code entries.lua}. */
   Request request(Script script, List<Key> keys, BiConsumer<Request, Key> arguments) {
-    Request request = Request.of(script).key(entries.name).key(leases.name).add(channelPrefix);
-    for (Key key : keys) {
-      arguments.accept(request.key(entries.item(key)).key(leases.item(key)).key(lock(key)), key);
-    }
+    Request request = Request.of(script).key(index).key(leases).key(locks).add(channelPrefix);
+    keys.forEach(key -> arguments.accept(request.key(entry(key)), key));
     return request;
+  }
+
+  private byte[] name(String suffix) {
+    return (prefix + suffix).getBytes(UTF_8);
   }
 
   /** Works on chars, since UTF-8 would merge names that differ in half a surrogate pair. */

@@ -68,11 +68,7 @@ final class Buckets {
       reader.read(key, client.call(step.apply(of(key), List.of(key))), 0);
       return;
     }
-    for (List<Key> trip : split(List.copyOf(keys), KEYS_PER_TRIP)) {
-      List<List<Key>> batches =
-          trip.stream().collect(Collectors.groupingBy(this::of)).values().stream()
-              .flatMap(ofBucket -> split(ofBucket, KEYS_PER_SCRIPT).stream())
-              .toList();
+    for (List<List<Key>> batches : trips(keys)) {
       List<Answer> answers =
           client.callAll(
               batches.stream().map(batch -> step.apply(of(batch.get(0)), batch)).toList());
@@ -83,6 +79,19 @@ final class Buckets {
         }
       }
     }
+  }
+
+  /** Divides keys into round trips, and those into batches that each lie in one bucket. */
+  List<List<List<Key>>> trips(Collection<Key> keys) {
+    List<List<List<Key>>> trips = new ArrayList<>();
+    for (List<Key> trip : split(List.copyOf(keys), KEYS_PER_TRIP)) {
+      Collection<List<Key>> byBucket =
+          all.size() == 1
+              ? List.of(trip)
+              : trip.stream().collect(Collectors.groupingBy(this::of)).values();
+      trips.add(byBucket.stream().flatMap(some -> split(some, KEYS_PER_SCRIPT).stream()).toList());
+    }
+    return trips;
   }
 
   /** The keys that have an entry, a page at a time. A key may come twice. */
@@ -121,7 +130,7 @@ final class Buckets {
           (bucket, cursor) ->
               scans.add(
                   Request.of("ZSCAN")
-                      .key(bucket.entries().name())
+                      .key(bucket.index())
                       .add(cursor)
                       .add("COUNT")
                       .add(KEYS_PER_TRIP / 2 / unfinished.size())));

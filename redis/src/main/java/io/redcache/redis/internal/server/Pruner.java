@@ -9,12 +9,11 @@ import io.redcache.remote.internal.format.Key;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * Keeps a cache's indexes about as small as what they list. Redis tells nobody when it deletes a
- * key. One that has expired is known by its score. Evicted ones are found by sampling, which goes
- * on while a sample holds many.
+ * Keeps a cache's buckets from growing past what they need. Redis tells nobody when it deletes a
+ * key. One that has expired is known by its score. Evicted ones, and old leases and locks, are
+ * found by sampling, which goes on while a sample holds many.
  */
 final class Pruner {
   private static final long PERIOD_NANOS = SECONDS.toNanos(5);
@@ -26,15 +25,12 @@ final class Pruner {
   private static final int TOLERATED = 10;
 
   private final Client client;
-  private final List<Bucket.Index> indexes;
+  private final List<Bucket> buckets;
   private volatile long dueAt = System.nanoTime() + SECONDS.toNanos(1);
 
   Pruner(Client client, Buckets buckets) {
     this.client = client;
-    indexes =
-        buckets.all().stream()
-            .flatMap(bucket -> Stream.of(bucket.entries(), bucket.leases()))
-            .toList();
+    this.buckets = buckets.all();
   }
 
   void pruneIfDue() {
@@ -42,7 +38,7 @@ final class Pruner {
       return;
     }
     dueAt = System.nanoTime() + PERIOD_NANOS;
-    List<Bucket.Index> left = indexes;
+    List<Bucket> left = buckets;
     for (int round = 0; round < MOST_ROUNDS && !left.isEmpty(); round++) {
       left = prune(left, round == 0 ? FIRST_SAMPLE : Buckets.KEYS_PER_SCRIPT);
     }
@@ -51,15 +47,17 @@ final class Pruner {
     }
   }
 
-  /** Returns the indexes that need more. */
-  private List<Bucket.Index> prune(List<Bucket.Index> some, int sampleSize) {
+  /** Returns the buckets that need more. */
+  private List<Bucket> prune(List<Bucket> some, int sampleSize) {
     List<Answer> trimmed =
         client.callAll(
             some.stream()
                 .map(
-                    index ->
+                    bucket ->
                         Request.of(Scripts.TRIM)
-                            .key(index.name())
+                            .key(bucket.index())
+                            .key(bucket.leases())
+                            .key(bucket.locks())
                             .add(EXPIRED_PER_SCRIPT)
                             .add(sampleSize))
                 .toList());
@@ -68,14 +66,12 @@ final class Pruner {
       Answer answer = trimmed.get(i);
       List<Key> sample =
           IntStream.range(1, answer.size()).mapToObj(at -> new Key(answer.bytes(at))).toList();
-      checks.add(some.get(i).request(Scripts.FORGET, sample));
+      checks.add(some.get(i).onIndex(Scripts.FORGET, sample));
     }
     List<Answer> evicted = client.callAll(checks);
     return IntStream.range(0, some.size())
         .filter(
-            i ->
-                trimmed.get(i).number(0) == EXPIRED_PER_SCRIPT
-                    || evicted.get(i).number(0) * TOLERATED > sampleSize)
+            i -> trimmed.get(i).number(0) == 1 || evicted.get(i).number(0) * TOLERATED > sampleSize)
         .mapToObj(some::get)
         .toList();
   }

@@ -16,6 +16,7 @@ import io.redcache.remote.internal.server.Retiming;
 import io.redcache.remote.internal.server.ServerCache;
 import io.redcache.remote.internal.server.ServerLock;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -25,24 +26,26 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Spliterators;
 import java.util.concurrent.Future;
-import java.util.function.Function;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One cache in Redis.
  *
- * <p>An entry, a lease and a lock are each a Redis key with its own time to live, so Redis evicts
- * entries one by one. Each bucket lists its entries in an index, and its leases in another, and
- * <b>what its index does not list does not exist</b>. So nothing scans the server's keys, deleting
- * one index ends all its leases, and if Redis evicts an index no entry is left that {@link #clear}
- * could miss. Whatever Redis loses can only cause misses.
+ * <p>Each entry is a Redis key with its own time to live, so Redis evicts entries one by one. Each
+ * bucket lists its entries in an index, and <b>what the index does not list does not exist</b>. So
+ * nothing scans the server's keys, and if Redis evicts an index no entry is left that {@link
+ * #clear} could miss. A bucket's leases are one hash and its locks another, each value led by its
+ * deadline.
  */
 final class RedisCache implements ServerCache {
+  private static final int DEADLINE_BYTES = Long.BYTES;
+
   private final CacheSpec spec;
   private final Client client;
   private final Background background;
   private final Buckets buckets;
+  private final EntryReads reads;
   private final Writes writes;
   private final RedisLocks locks;
   private final Pruner pruner;
@@ -54,6 +57,7 @@ final class RedisCache implements ServerCache {
     this.client = client;
     this.background = background;
     this.buckets = buckets;
+    reads = new EntryReads(client, buckets);
     writes = new Writes(buckets, spec.clock());
     locks = new RedisLocks(spec.cacheName(), client, buckets, writes);
     pruner = new Pruner(client, buckets);
@@ -63,7 +67,12 @@ final class RedisCache implements ServerCache {
 
   @Override
   public Map<Key, byte[]> readAll(Collection<Key> keys) {
-    return read(keys, Bucket::entries, bytes -> bytes);
+    return reads.readAll(keys);
+  }
+
+  @Override
+  public byte @Nullable [] read(Key key) {
+    return reads.read(key);
   }
 
   @Override
@@ -83,14 +92,23 @@ final class RedisCache implements ServerCache {
 
   @Override
   public long size() {
-    return buckets.callEach(bucket -> Request.of("ZCARD").key(bucket.entries().name())).stream()
+    return buckets.callEach(bucket -> Request.of("ZCARD").key(bucket.index())).stream()
         .mapToLong(answer -> answer.number(0))
         .sum();
   }
 
   @Override
   public Map<Key, LeaseRecord> leases(Collection<Key> keys) {
-    Map<Key, LeaseRecord> leases = read(keys, Bucket::leases, LeaseRecord::fromBytes);
+    Map<Key, LeaseRecord> leases = new HashMap<>();
+    buckets.run(
+        keys,
+        (bucket, batch) -> {
+          Request request = Request.of("HMGET").key(bucket.leases());
+          batch.forEach(key -> request.add(key.bytes()));
+          return request;
+        },
+        (key, answer, position) ->
+            leases.compute(key, (same, none) -> leaseIn(answer.bytesOrNull(position))));
     if (!leases.isEmpty()) {
       followLeases();
     }
@@ -115,17 +133,14 @@ final class RedisCache implements ServerCache {
           }
           results.put(
               key,
-              new LeaseSwap.Result(
-                  made,
-                  lease == null ? null : LeaseRecord.fromBytes(lease),
-                  answer.bytesOrNull(3 * position + 2)));
+              new LeaseSwap.Result(made, leaseIn(lease), answer.bytesOrNull(3 * position + 2)));
         });
     return results;
   }
 
   @Override
   public void endLeases() {
-    buckets.callEach(bucket -> Request.of("UNLINK").key(bucket.leases().name()));
+    buckets.callEach(bucket -> Request.of("UNLINK").key(bucket.leases()));
   }
 
   @Override
@@ -185,7 +200,7 @@ final class RedisCache implements ServerCache {
     buckets
         .pages()
         .forEachRemaining(page -> writes.sweep(page, key -> Writes.ANYBODY, OptionalLong.empty()));
-    client.call(Request.of("UNLINK").key(buckets.all().get(0).tagLog()));
+    buckets.callEach(bucket -> Request.of("UNLINK").key(bucket.tagLog()).key(bucket.locks()));
   }
 
   /**
@@ -216,22 +231,10 @@ final class RedisCache implements ServerCache {
     }
   }
 
-  private <T> Map<Key, T> read(
-      Collection<Key> keys,
-      Function<Bucket, Bucket.Index> index,
-      Function<byte[], @Nullable T> decoder) {
-    Map<Key, T> found = new HashMap<>();
-    buckets.run(
-        keys,
-        (bucket, batch) -> index.apply(bucket).request(Scripts.READ, batch),
-        (key, answer, position) -> {
-          byte[] bytes = answer.bytesOrNull(position);
-          T item = bytes == null ? null : decoder.apply(bytes);
-          if (item != null) {
-            found.put(key, item);
-          }
-        });
-    return found;
+  private static @Nullable LeaseRecord leaseIn(byte @Nullable [] stored) {
+    return stored == null || stored.length < DEADLINE_BYTES
+        ? null
+        : LeaseRecord.fromBytes(Arrays.copyOfRange(stored, DEADLINE_BYTES, stored.length));
   }
 
   private void add(Request request, LeaseSwap swap) {

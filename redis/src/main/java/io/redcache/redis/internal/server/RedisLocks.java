@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The locks of one cache's keys.
  *
- * <p>A lock is a Redis key that holds a random owner. It has a time to live, which this node
- * renews, so a dead holder frees it. Redis can also lose it, so a write under it is fenced by the
- * entry's token. This node's threads queue here, and only the first polls the server. The first to
- * find a lock taken has it reserved when it is freed, or a busy node would keep it from all others.
+ * <p>A lock is a random owner and a deadline, which this node renews, so a dead holder frees it.
+ * Redis can also lose it, so a write under it is fenced by the entry's token. This node's threads
+ * queue here, and only the first polls the server. The first to find a lock taken has it reserved
+ * when it is freed, or a busy node would keep it from all others.
  */
 final class RedisLocks {
   private static final long SHORTEST_TTL_MILLIS = SECONDS.toMillis(10);
@@ -106,9 +106,8 @@ final class RedisLocks {
     Bucket bucket = buckets.of(key);
     Request request =
         bucket
-            .entries()
-            .request(Scripts.LOCK, List.of(key))
-            .key(bucket.lock(key))
+            .onIndex(Scripts.LOCK, List.of(key))
+            .key(bucket.locks())
             .add(Scripts.eightBytes(owner))
             .add(ttlMillis)
             .add(wait ? 1 : 0);
@@ -145,7 +144,10 @@ final class RedisLocks {
   }
 
   private Request onLock(Script script, Key key, long owner) {
-    return Request.of(script).key(buckets.of(key).lock(key)).add(Scripts.eightBytes(owner));
+    return Request.of(script)
+        .key(buckets.of(key).locks())
+        .add(key.bytes())
+        .add(Scripts.eightBytes(owner));
   }
 
   /** A lock that this node has. */

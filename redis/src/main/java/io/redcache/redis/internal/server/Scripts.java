@@ -17,8 +17,8 @@ final class Scripts {
   static final Script SWAP_LEASES = onEntries("swap-leases");
   static final Script SWEEP = onEntries("sweep");
   static final Script LOCK = Script.writing(text("lock"));
-  static final Script UNLOCK = Script.repeatable(text("unlock"));
-  static final Script RENEW_LOCK = Script.repeatable(text("renew-lock"));
+  static final Script UNLOCK = Script.writing(text("unlock"));
+  static final Script RENEW_LOCK = Script.writing(text("renew-lock"));
   static final Script TRIM = Script.writing(text("trim"));
   static final Script FORGET = Script.repeatable(text("forget"));
   static final Script READ_TAGS = Script.repeatable(text("tag-log"));

@@ -114,9 +114,9 @@ final class Writes {
         (key, answer, position) ->
             replies.put(
                 key,
-                new Reply(
-                    STATUSES.get((int) answer.number(2 * position)),
-                    answer.bytesOrNull(2 * position + 1))));
+                answer.isNumber(position)
+                    ? new Reply(STATUSES.get((int) answer.number(position)), null)
+                    : Reply.refused(answer.bytes(position))));
     return replies;
   }
 
@@ -135,8 +135,8 @@ final class Writes {
     terms
         .put((byte) condition)
         .put((byte) options)
-        .putLong(change.operand())
         .putLong(change.now())
+        .putLong(change.operand())
         .putLong(owner)
         .put(payload);
     request

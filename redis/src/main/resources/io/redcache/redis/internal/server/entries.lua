@@ -1,86 +1,97 @@
--- The start of each script that changes entries or leases.
+-- The start of each script that changes entries or leases. It fetches what their keys hold.
 --
--- KEYS: a bucket's index of entries, its index of leases, then each key's entry, lease and lock.
--- ARGV: what the bucket's channels start with, then each key's arguments.
+-- KEYS: a bucket's index, its leases and its locks, and then the name of each entry.
+-- ARGV: what the bucket's channels start with, and then the same number of arguments for each key.
 -- Lua's numbers are doubles, so tokens stay strings and instants are split in halves.
 
-local ENTRIES, LEASES, CHANNELS = KEYS[1], KEYS[2], ARGV[1]
-local ZERO = '\0\0\0\0\0\0\0\0'
-local HEADER = 88
+local call, sub, byte, decode, encode = redis.call, string.sub, string.byte, struct.unpack, struct.pack
+local INDEX, LEASES, LOCKS, CHANNELS = KEYS[1], KEYS[2], KEYS[3], ARGV[1]
+local OVER_NOTHING, OVER_LIVE, OVER_EXPIRED, REFUSED, LOCKED = 0, 1, 2, 3, 4
+local ZERO, HEADER = '\0\0\0\0\0\0\0\0', 88
 
--- The encoded key in the name of an entry. 'entries' is five letters longer than 'e:'.
-local function member(at)
-  return string.sub(KEYS[at], #ENTRIES - 4)
+-- The encoded keys follow 'e:', which is three letters shorter than 'index'.
+local keys = {}
+for i = 4, #KEYS do
+  keys[i - 3] = sub(KEYS[i], #INDEX - 2)
 end
 
--- A key's entry, lease and lock. An entry or a lease counts only while its index lists it.
-local function fetch(at, key)
-  local found = redis.call('MGET', KEYS[at], KEYS[at + 1], KEYS[at + 2])
-  return found[1] and redis.call('ZSCORE', ENTRIES, key) and found[1],
-    found[2] and redis.call('ZSCORE', LEASES, key) and found[2],
-    found[3]
+-- An entry counts only while the index lists it.
+local entries, listed = call('MGET', unpack(KEYS, 4)), call('ZMSCORE', INDEX, unpack(keys))
+for i = 1, #keys do
+  entries[i] = listed[i] and entries[i]
 end
 
--- Stores and lists a value. SET comes first: only a script's first write is refused for memory.
-local function keep(name, index, key, value, ttl)
-  if ttl > 0 then
-    redis.call('SET', name, value, 'PX', ttl)
-    redis.call('ZADD', index, millis + ttl, key)
-  else
-    redis.call('SET', name, value)
-    redis.call('ZADD', index, '+inf', key)
-  end
-end
-
-local function drop(name, index, key)
-  redis.call('UNLINK', name)
-  redis.call('ZREM', index, key)
-end
-
--- Only a hint to those who wait, so its failure does not matter.
-local function announceLeaseEnd(key)
-  redis.pcall('SPUBLISH', CHANNELS .. 'leases', key)
-end
-
-local function isEnvelope(bytes)
-  return bytes and #bytes >= HEADER and string.sub(bytes, 1, 3) == 'RC\1'
-end
-
-local function tokenOf(entry)
-  return isEnvelope(entry) and string.sub(entry, 5, 12) or ZERO
-end
-
--- The nanoseconds until an envelope expires and until its window opens. The signs are exact.
-local function timeLeft(envelope, now)
-  local start, startLow, length, lengthLow, window, windowLow =
-    struct.unpack('>i4I4i4I4i4I4', envelope, 29)
-  local high, low = struct.unpack('>i4I4', now)
-  high, low = start + length - high, startLow + lengthLow - low
-  return high * 2 ^ 32 + low, (high - window) * 2 ^ 32 + (low - windowLow)
-end
-
-local function hasValue(entry)
-  return isEnvelope(entry) and string.byte(entry, 4) % 2 == 1
+local leases, locks = {}, {}
+if call('EXISTS', LEASES, LOCKS) > 0 then
+  leases, locks = call('HMGET', LEASES, unpack(keys)), call('HMGET', LOCKS, unpack(keys))
 end
 
 -- The channels of near caches and of listeners, each false if nobody is subscribed.
 -- An error undoes no write, so the permission is checked before any.
-local function audience()
-  local counts = redis.call('PUBSUB', 'SHARDNUMSUB', CHANNELS .. 'keys', CHANNELS .. 'changes')
-  local near, listeners = counts[2] > 0 and counts[1], counts[4] > 0 and counts[3]
-  if (near or listeners) and not redis.acl_check_cmd('SPUBLISH', near or listeners, '') then
-    error(redis.error_reply('NOPERM to publish on the channels of this cache'))
+local counts = call('PUBSUB', 'SHARDNUMSUB', CHANNELS .. 'keys', CHANNELS .. 'changes')
+local near, listeners = counts[2] > 0 and counts[1], counts[4] > 0 and counts[3]
+if (near or listeners) and not redis.acl_check_cmd('SPUBLISH', near or listeners, '') then
+  return redis.error_reply('NOPERM to publish on the channels of this cache')
+end
+
+local function isLockedAgainst(lock, owner)
+  return decode('>I8', lock) > millis and sub(lock, 9, 16) ~= owner
+end
+
+-- Stores and lists an entry. SET comes first: only a script's first write is refused for memory.
+local function store(i, envelope, ttl)
+  local second = math.huge
+  if ttl == '0' then
+    call('SET', KEYS[i + 3], envelope)
+  else
+    -- It must outlast a pause of the node with listeners, which reports its expiry.
+    ttl = listeners and ttl + 60000 or ttl
+    call('SET', KEYS[i + 3], envelope, 'PX', ttl)
+    second = math.ceil((millis + ttl) / 1000)
   end
-  return near, listeners
+  if not listed[i] or tonumber(listed[i]) ~= second then
+    call('ZADD', INDEX, second, keys[i])
+  end
 end
 
-local function announceChange(channel, key, before, after, now)
-  before = before or ''
-  redis.call('SPUBLISH', channel, now .. struct.pack('>I4I4', #key, #before) .. key .. before .. after)
+local function delete(i)
+  call('UNLINK', KEYS[i + 3])
+  call('ZREM', INDEX, keys[i])
 end
 
--- An entry whose node has listeners must outlast a pause of that node, which reports its expiry.
-local function withGrace(ttl, listeners)
-  ttl = tonumber(ttl)
-  return listeners and ttl > 0 and ttl + 60000 or ttl
+-- The message is only a hint to those who wait, so its failure does not matter.
+local function endLease(i)
+  call('HDEL', LEASES, keys[i])
+  redis.pcall('SPUBLISH', CHANNELS .. 'leases', keys[i])
 end
+
+local function announce(i, after, now)
+  local key, before = keys[i], entries[i] or ''
+  call('SPUBLISH', listeners, now .. encode('>I4I4', #key, #before) .. key .. before .. after)
+end
+
+-- The flags of an envelope of this version, and for anything else false.
+local function flagsOf(entry)
+  if not entry or #entry < HEADER then
+    return false
+  end
+  local r, c, version, flags = byte(entry, 1, 4)
+  return r == 82 and c == 67 and version == 1 and flags
+end
+
+local function tokenOf(entry)
+  return flagsOf(entry) and sub(entry, 5, 12) or ZERO
+end
+
+-- What a write at an instant replaces, and whether the window has opened. The signs are exact.
+local function judge(entry, flags, nowHigh, nowLow)
+  if not flags or flags % 2 == 0 then
+    return OVER_NOTHING
+  end
+  local start, startLow, length, lengthLow, window, windowLow = decode('>i4I4i4I4i4I4', entry, 29)
+  local high, low = start + length - nowHigh, startLow + lengthLow - nowLow
+  return high * 2 ^ 32 + low > 0 and OVER_LIVE or OVER_EXPIRED,
+    (high - window) * 2 ^ 32 + (low - windowLow) <= 0
+end
+
+local answers = {}

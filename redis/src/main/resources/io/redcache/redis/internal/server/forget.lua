@@ -1,4 +1,4 @@
--- Takes what Redis has evicted off an index, and answers how many that were.
+-- Takes what Redis has evicted off the index, and answers how many that were.
 -- KEYS: the index, then the names. ARGV: their encoded keys.
 
 local count = 0

@@ -1,18 +1,18 @@
 -- Takes a key's lock. Answers 1 and the entry, or 0.
 --
--- KEYS: the index of entries, the entry, the lock.
+-- KEYS: the index, the entry, the locks.
 -- ARGV: the encoded key, the owner, the lock's time to live, and '1' if the caller will try again.
--- A lock holds its owner, and then the one caller for whom it will be reserved.
+-- A lock is a deadline, an owner, and perhaps the one caller for whom it will be reserved.
 
-local lock = redis.call('GET', KEYS[3])
-if not lock then
-  redis.call('SET', KEYS[3], ARGV[2], 'PX', ARGV[3])
-elseif string.sub(lock, 1, 8) == ARGV[2] then
-  redis.call('PEXPIRE', KEYS[3], ARGV[3])
-else
-  if ARGV[4] == '1' and #lock == 8 then
-    redis.call('APPEND', KEYS[3], ARGV[2])
+local key, owner = ARGV[1], ARGV[2]
+local lock = redis.call('HGET', KEYS[3], key) or ''
+local holder = lock ~= '' and struct.unpack('>I8', lock) > millis and string.sub(lock, 9, 16)
+if holder and holder ~= owner then
+  if ARGV[4] == '1' and #lock == 16 then
+    redis.call('HSET', KEYS[3], key, lock .. owner)
   end
   return {0}
 end
-return {1, redis.call('ZSCORE', KEYS[1], ARGV[1]) and redis.call('GET', KEYS[2])}
+local waiter = holder and string.sub(lock, 17) or ''
+redis.call('HSET', KEYS[3], key, struct.pack('>I8', millis + ARGV[3]) .. owner .. waiter)
+return {1, redis.call('ZSCORE', KEYS[1], key) and redis.call('GET', KEYS[2])}

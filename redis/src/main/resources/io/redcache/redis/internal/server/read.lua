@@ -1,8 +1,3 @@
--- Reads entries or leases. KEYS: an index, then the names. ARGV: their encoded keys.
+-- KEYS: the index, and an entry. ARGV: its encoded key.
 
-local found = redis.call('MGET', unpack(KEYS, 2))
-local listed = redis.call('ZMSCORE', KEYS[1], unpack(ARGV))
-for i = 1, #found do
-  found[i] = listed[i] and found[i]
-end
-return found
+return {redis.call('ZSCORE', KEYS[1], ARGV[1]) and redis.call('GET', KEYS[2])}

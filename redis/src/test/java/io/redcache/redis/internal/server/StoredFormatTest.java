@@ -60,6 +60,7 @@ class StoredFormatTest extends ServerFixture {
       Object stored =
           switch (command.get(0)) {
             case "SET" -> List.of(redis.call("GET", name));
+            case "HSET" -> redis.call("HGETALL", name);
             case "ZADD" -> List.of(redis.call("ZSCORE", name, "k"), "k");
             default -> redis.call("LRANGE", name, 0, -1);
           };
@@ -74,7 +75,7 @@ class StoredFormatTest extends ServerFixture {
     properties.setProperty("redcache.redis.timeout", "60s");
     try (Background background = new Background(getClass().getClassLoader());
         Client client = new Client(new RedisSettings(properties), background)) {
-      assertThat(new Buckets(client, "n", "c", 0).of(KEY).entries().item(KEY))
+      assertThat(new Buckets(client, "n", "c", 0).of(KEY).entry(KEY))
           .asString(ISO_8859_1)
           .isEqualTo("redcache:1:{n:c:29}:e:k");
     }
