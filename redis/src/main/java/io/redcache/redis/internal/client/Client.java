@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import javax.cache.CacheException;
 
 /**
- * One manager's way to Redis. It connects on first use, and again after any failure.
+ * One manager's way to Redis. It connects again after any failure.
  *
  * <p>Every call ends within the timeout. It throws {@link StoreUnreachableException} if the server
  * is silent or cannot serve, and a plain {@link CacheException} if the server refuses us.
@@ -25,6 +25,8 @@ public final class Client implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger("io.redcache");
   private static final long CHECK_PERIOD_NANOS = SECONDS.toNanos(2);
 
+  private static volatile boolean classesAreLoaded;
+
   private final Duration timeout;
   private final Topology topology;
   private final Subscriptions subscriptions;
@@ -34,13 +36,28 @@ public final class Client implements AutoCloseable {
   private volatile long checkedAt = System.nanoTime();
   private volatile boolean closed;
 
-  public Client(RedisSettings settings, Background background) {
+  private Client(RedisSettings settings, Background background) {
     this.background = background;
     timeout = settings.timeout();
     Dialer dialer = new Dialer(settings);
     topology = new Topology(settings.uri(), dialer);
     subscriptions = new Subscriptions(topology, dialer, timeout);
     upkeep = background.housekeep("(the Redis connection)", this::keepUp);
+  }
+
+  /** Connects. */
+  public static Client open(RedisSettings settings, Background background) {
+    Client client = new Client(settings, background);
+    try {
+      Duration patience = classesAreLoaded ? settings.timeout() : settings.firstTimeout();
+      client.explaining(() -> client.topology.masters(Deadline.after(patience)));
+      return client;
+    } catch (RuntimeException e) {
+      client.close();
+      throw e;
+    } finally {
+      classesAreLoaded = true;
+    }
   }
 
   public Duration timeout() {

@@ -71,7 +71,10 @@ final class Dialer implements AutoCloseable {
             .pingBeforeActivateConnection(false)
             .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
             .socketOptions(
-                SocketOptions.builder().connectTimeout(settings.timeout()).keepAlive(true).build())
+                SocketOptions.builder()
+                    .connectTimeout(settings.firstTimeout())
+                    .keepAlive(true)
+                    .build())
             .sslOptions(settings.tls())
             .build());
   }
@@ -169,7 +172,7 @@ final class Dialer implements AutoCloseable {
     RedisURI uri =
         RedisURI.Builder.redis(address.host(), address.port())
             .withSsl(settings.uri().tls())
-            .withTimeout(settings.timeout())
+            .withTimeout(settings.firstTimeout())
             .build();
     uri.setLibraryName("");
     uri.setLibraryVersion("");

@@ -25,6 +25,7 @@ public final class RedisSettings {
   /** The property that may hold Lettuce's {@link SslOptions}, for what the PEM files cannot say. */
   public static final String SSL_OPTIONS = "lettuce.ssl-options";
 
+  private static final Duration CLASS_LOADING = Duration.ofSeconds(15);
   private static final List<Key<?>> TLS_KEYS = List.of(CA_FILE, CERT_FILE, KEY_FILE);
 
   private final RedisUri uri;
@@ -55,6 +56,11 @@ public final class RedisSettings {
   /** How long a call may take. */
   public Duration timeout() {
     return timeout;
+  }
+
+  /** How long a JVM's first connection may take, most of which can go on loading classes. */
+  Duration firstTimeout() {
+    return timeout.plus(CLASS_LOADING);
   }
 
   RedisUri uri() {
@@ -103,7 +109,7 @@ public final class RedisSettings {
           SSL_OPTIONS
               + " must hold an io.lettuce.core.SslOptions, with a rediss:// URI and no PEM files");
     }
-    SslOptions.Builder options = SslOptions.builder().handshakeTimeout(timeout);
+    SslOptions.Builder options = SslOptions.builder().handshakeTimeout(firstTimeout());
     CA_FILE.parse(properties, RedisSettings::file).ifPresent(options::trustManager);
     Optional<File> certificate = CERT_FILE.parse(properties, RedisSettings::file);
     Optional<File> key = KEY_FILE.parse(properties, RedisSettings::file);

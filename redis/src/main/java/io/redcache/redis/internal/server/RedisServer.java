@@ -26,7 +26,7 @@ final class RedisServer implements Server {
   RedisServer(RedisSettings settings, Background background) {
     this.background = background;
     database = settings.database();
-    client = new Client(settings, background);
+    client = Client.open(settings, background);
     try {
       clock = new ServerClock(client);
     } catch (RuntimeException e) {

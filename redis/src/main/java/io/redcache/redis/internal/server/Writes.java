@@ -28,7 +28,7 @@ final class Writes {
   /** Lets a sweep pass every lock. Real owners are odd. */
   static final long ANYBODY = 2;
 
-  private static final int TERMS_BYTES = 26;
+  private static final int TERMS_BYTES = 34;
   private static final int KEEPS_LIFETIME = 1;
   private static final int KEEPS_LEASE = 2;
 
@@ -136,12 +136,10 @@ final class Writes {
         .put((byte) condition)
         .put((byte) options)
         .putLong(change.now())
+        .putLong(StoreClock.ttlMillis(change.keptUntil(), change.now(), clock.margin()))
         .putLong(change.operand())
         .putLong(owner)
         .put(payload);
-    request
-        .add(terms.array())
-        .add(clock.ttlMillis(change.keptUntil()))
-        .add(Objects.requireNonNullElse(change.next(), NOTHING));
+    request.add(terms.array()).add(Objects.requireNonNullElse(change.next(), NOTHING));
   }
 }

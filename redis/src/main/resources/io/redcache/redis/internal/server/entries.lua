@@ -10,7 +10,7 @@ local OVER_NOTHING, OVER_LIVE, OVER_EXPIRED, REFUSED, LOCKED = 0, 1, 2, 3, 4
 local ZERO, HEADER = '\0\0\0\0\0\0\0\0', 88
 
 -- The encoded keys follow 'e:', which is three letters shorter than 'index'.
-local keys = {}
+local KEYS, ARGV, keys = KEYS, ARGV, {}
 for i = 4, #KEYS do
   keys[i - 3] = sub(KEYS[i], #INDEX - 2)
 end
@@ -38,19 +38,25 @@ local function isLockedAgainst(lock, owner)
   return decode('>I8', lock) > millis and sub(lock, 9, 16) ~= owner
 end
 
--- Stores and lists an entry. SET comes first: only a script's first write is refused for memory.
-local function store(i, envelope, ttl)
-  local second = math.huge
-  if ttl == '0' then
-    call('SET', KEYS[i + 3], envelope)
-  else
-    -- It must outlast a pause of the node with listeners, which reports its expiry.
-    ttl = listeners and ttl + 60000 or ttl
-    call('SET', KEYS[i + 3], envelope, 'PX', ttl)
-    second = math.ceil((millis + ttl) / 1000)
+-- A time to live and its score in the index, as text. The time is false for an eternal entry.
+local function keptFor(ttl)
+  if ttl == 0 then
+    return false, 'inf'
   end
-  if not listed[i] or tonumber(listed[i]) ~= second then
-    call('ZADD', INDEX, second, keys[i])
+  -- An entry must outlast a pause of the node with listeners, which reports its expiry.
+  ttl = listeners and ttl + 60000 or ttl
+  return string.format('%d', ttl), string.format('%d', math.ceil((millis + ttl) / 1000))
+end
+
+-- SET comes first, because only a script's first write is refused for lack of memory.
+local function store(i, envelope, ttl, score)
+  if ttl then
+    call('SET', KEYS[i + 3], envelope, 'PX', ttl)
+  else
+    call('SET', KEYS[i + 3], envelope)
+  end
+  if listed[i] ~= score then
+    call('ZADD', INDEX, score, keys[i])
   end
 end
 

@@ -74,7 +74,7 @@ class StoredFormatTest extends ServerFixture {
     properties.setProperty("redcache.redis.uri", RedisCluster.shared().uri());
     properties.setProperty("redcache.redis.timeout", "60s");
     try (Background background = new Background(getClass().getClassLoader());
-        Client client = new Client(new RedisSettings(properties), background)) {
+        Client client = Client.open(new RedisSettings(properties), background)) {
       assertThat(new Buckets(client, "n", "c", 0).of(KEY).entry(KEY))
           .asString(ISO_8859_1)
           .isEqualTo("redcache:1:{n:c:29}:e:k");
