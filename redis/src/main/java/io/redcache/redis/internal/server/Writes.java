@@ -28,7 +28,7 @@ final class Writes {
   /** Lets a sweep pass every lock. Real owners are odd. */
   static final long ANYBODY = 2;
 
-  private static final int TERMS_BYTES = 34;
+  private static final int TERMS_BYTES = 26;
   private static final int KEEPS_LIFETIME = 1;
   private static final int KEEPS_LEASE = 2;
 
@@ -126,7 +126,7 @@ final class Writes {
         switch (change.requires()) {
           case ROUTINE -> 0;
           case ABSENT -> 1;
-          case HOLDS -> 2;
+          case HOLDS -> change.payload() == null ? 6 : 2;
           case TOKEN -> 3;
           case LEASE -> 4;
           case LINE -> 5;
@@ -136,10 +136,12 @@ final class Writes {
         .put((byte) condition)
         .put((byte) options)
         .putLong(change.now())
-        .putLong(StoreClock.ttlMillis(change.keptUntil(), change.now(), clock.margin()))
         .putLong(change.operand())
         .putLong(owner)
         .put(payload);
-    request.add(terms.array()).add(Objects.requireNonNullElse(change.next(), NOTHING));
+    request
+        .add(terms.array())
+        .add(StoreClock.ttlMillis(change.keptUntil(), change.now(), clock.margin()))
+        .add(Objects.requireNonNullElse(change.next(), NOTHING));
   }
 }

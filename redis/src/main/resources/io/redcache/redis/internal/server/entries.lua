@@ -38,25 +38,20 @@ local function isLockedAgainst(lock, owner)
   return decode('>I8', lock) > millis and sub(lock, 9, 16) ~= owner
 end
 
--- A time to live and its score in the index, as text. The time is false for an eternal entry.
-local function keptFor(ttl)
-  if ttl == 0 then
-    return false, 'inf'
-  end
-  -- An entry must outlast a pause of the node with listeners, which reports its expiry.
-  ttl = listeners and ttl + 60000 or ttl
-  return string.format('%d', ttl), string.format('%d', math.ceil((millis + ttl) / 1000))
-end
-
 -- SET comes first, because only a script's first write is refused for lack of memory.
-local function store(i, envelope, ttl, score)
-  if ttl then
-    call('SET', KEYS[i + 3], envelope, 'PX', ttl)
-  else
+local function store(i, envelope, ttl)
+  local minute = math.huge
+  if ttl == '0' then
     call('SET', KEYS[i + 3], envelope)
+  else
+    -- An entry must outlast a pause of the node with listeners, which reports its expiry.
+    ttl = listeners and ttl + 60000 or ttl
+    call('SET', KEYS[i + 3], envelope, 'PX', ttl)
+    minute = math.ceil((millis + ttl) / 60000)
   end
-  if listed[i] ~= score then
-    call('ZADD', INDEX, score, keys[i])
+  -- Whole minutes leave the index alone when a key is written again soon.
+  if not listed[i] or tonumber(listed[i]) ~= minute then
+    call('ZADD', INDEX, minute, keys[i])
   end
 end
 

@@ -11,7 +11,7 @@ for i = 1, #keys do
     answers[i] = entry or REFUSED
   else
     local retimed = header .. sub(entry, HEADER + 1)
-    store(i, retimed, keptFor(tonumber(ttl)))
+    store(i, retimed, ttl)
     if listeners then
       -- The same token tells them that only the deadline has moved.
       announce(i, retimed, ZERO)

@@ -4,7 +4,7 @@
 -- Answers 1 if more is due, and then a sample of the keys that are still listed.
 
 local most, sample = tonumber(ARGV[1]), tonumber(ARGV[2])
-local expired = math.min(redis.call('ZCOUNT', KEYS[1], '-inf', math.floor(millis / 1000)), most)
+local expired = math.min(redis.call('ZCOUNT', KEYS[1], '-inf', math.floor(millis / 60000)), most)
 if expired > 0 then
   redis.call('ZREMRANGEBYRANK', KEYS[1], 0, expired - 1)
 end

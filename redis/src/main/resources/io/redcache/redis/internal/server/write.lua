@@ -1,11 +1,10 @@
 -- Makes changes, as Change.accepts and Change.resultOver describe.
 --
--- Arguments of a key: its terms, and the new envelope or '' to delete.
--- Terms: condition (1 byte), option (1), now (8), time to live (8), operand (8), lock owner (8),
--- and the expected payload.
+-- Arguments of a key: its terms, the time to live, and the new envelope or '' to delete.
+-- Terms: condition (1 byte), option (1), now (8), operand (8), lock owner (8), expected payload.
 -- Answer of a key: a status, or the entry that did not meet the condition.
 
-local ROUTINE, ABSENT, HOLDS, TOKEN, LEASE, LINE = 0, 1, 2, 3, 4, 5
+local ROUTINE, ABSENT, HOLDS, TOKEN, LEASE, LINE, HOLDS_ANY = 0, 1, 2, 3, 4, 5, 6
 local KEEPS_LIFETIME, KEEPS_LEASE = 1, 2
 local MISSED_EARLY, WIDENED, TAGGED = 2, 4, 8
 local band = bit.band
@@ -33,30 +32,27 @@ local function inherit(live, after, keepsLifetime)
   return 'RC\1' .. string.char(flags) .. sub(after, 5, 28) .. sub(live, 29, 76) .. sub(after, 77)
 end
 
--- The keys of a batch mostly have one time to live, so its text is made once.
-local lastMillis, ttl, score
-
-local function change(i, terms, after)
-  if locks[i] and isLockedAgainst(locks[i], sub(terms, 27, 34)) then
+local function change(i, terms, ttl, after)
+  if locks[i] and isLockedAgainst(locks[i], sub(terms, 19, 26)) then
     return LOCKED
   end
   local before, lease = entries[i], leases[i]
-  local condition, option, nowHigh, nowLow, ttlMillis = decode('>BBi4I4I8', terms)
+  local condition, option, nowHigh, nowLow = decode('>BBi4I4', terms)
   local keepsLifetime, flags = option == KEEPS_LIFETIME, flagsOf(before)
   local status, inWindow = judge(before, flags, nowHigh, nowLow)
   local live = status == OVER_LIVE
 
   local accepted
   if condition == TOKEN then
-    accepted = tokenOf(before) == sub(terms, 19, 26)
+    accepted = tokenOf(before) == sub(terms, 11, 18)
   elseif condition == LEASE or condition == LINE then
     local length = condition == LEASE and 8 or 4
-    accepted = lease and sub(lease, 18, 17 + length) == sub(terms, 19, 18 + length)
+    accepted = lease and sub(lease, 18, 17 + length) == sub(terms, 11, 10 + length)
   elseif not live then
-    accepted = condition ~= HOLDS
+    accepted = condition == ROUTINE or condition == ABSENT
   elseif condition ~= ABSENT and isRoutine(flags, after, keepsLifetime, inWindow) then
-    accepted = condition == ROUTINE
-      or sub(before, HEADER + 1, HEADER + decode('>I4', before, 85)) == sub(terms, 35)
+    accepted = condition ~= HOLDS
+      or sub(before, HEADER + 1, HEADER + decode('>I4', before, 85)) == sub(terms, 27)
   end
   if not accepted then
     return before or REFUSED
@@ -69,10 +65,7 @@ local function change(i, terms, after)
     if live and keepsLifetime then
       call('SET', KEYS[i + 3], after, 'KEEPTTL')
     else
-      if ttlMillis ~= lastMillis then
-        lastMillis, ttl, score = ttlMillis, keptFor(ttlMillis)
-      end
-      store(i, after, ttl, score)
+      store(i, after, ttl)
     end
   end
   if lease and option ~= KEEPS_LEASE then
@@ -88,6 +81,6 @@ local function change(i, terms, after)
 end
 
 for i = 1, #keys do
-  answers[i] = change(i, ARGV[2 * i], ARGV[2 * i + 1])
+  answers[i] = change(i, ARGV[3 * i - 1], ARGV[3 * i], ARGV[3 * i + 1])
 end
 return answers
