@@ -32,6 +32,9 @@ public final class Expiry<K> {
   /** A hot key under an idle timeout is rewritten no more often than this. */
   private static final long TOUCH_GRAIN = Nanos.MILLISECOND;
 
+  /** Nor more often than this in one timeout, which for an hour is every 55 ms. */
+  private static final long TOUCHES_PER_TIMEOUT = 1 << 16;
+
   private static final Set<Class<?>> BUILT_IN =
       Set.of(
           EternalExpiryPolicy.class,
@@ -130,7 +133,7 @@ public final class Expiry<K> {
     long start = cap == Nanos.FOREVER ? now : entry.start();
     long length = Math.min(cap, Nanos.plus(now - start, idle));
     long moved = Nanos.plus(start, length) - entry.keptUntil();
-    if (moved < 0 || moved >= TOUCH_GRAIN) {
+    if (moved < 0 || moved >= grain(length)) {
       Lifetime next = Lifetime.capped(length, cap);
       Lifetime shared = next.equals(entry.lifetime()) ? entry.lifetime() : next;
       context.store().touch(key, entry, entry.withTimes(start, shared, entry.loadNanos()));
@@ -171,5 +174,11 @@ public final class Expiry<K> {
     return duration.isEternal()
         ? Nanos.FOREVER
         : duration.getTimeUnit().toNanos(duration.getDurationAmount());
+  }
+
+  private static long grain(long length) {
+    return length == Nanos.FOREVER
+        ? TOUCH_GRAIN
+        : Math.max(TOUCH_GRAIN, length / TOUCHES_PER_TIMEOUT);
   }
 }

@@ -3,7 +3,6 @@ package io.redcache.internal.load;
 import io.redcache.internal.context.LoadObserver;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** The loads that one call of a loader answers. */
@@ -14,79 +13,79 @@ final class Batch<K, V> {
   /** Completes when the loads have ended, or fails with what only the leader should hear. */
   final CompletableFuture<Void> done = new CompletableFuture<>();
 
-  volatile @Nullable Future<?> timeout;
-  volatile long startedAt;
-
   final LoadObserver.Span span;
+
+  /** Null without a hard timeout. */
+  final @Nullable HardTimeout timeout;
+
+  /** When the loader was called, if it was and statistics are kept. */
+  volatile @Nullable Long startedAt;
 
   /** Whether the caller's thread was interrupted in the loader, other than by the hard timeout. */
   volatile boolean callerInterrupted;
 
-  /** The thread in the loader. Guarded by this, so that an interrupt cannot arrive late. */
-  private @Nullable Thread calling;
-
-  private boolean interrupted;
-
-  Batch(List<Load<K>> loads, Loader<K, V> loader, long now, LoadObserver.Span span) {
-    this.span = span;
+  Batch(
+      List<Load<K>> loads,
+      Loader<K, V> loader,
+      LoadObserver.Span span,
+      @Nullable HardTimeout timeout) {
     this.loads = loads;
     this.loader = loader;
-    startedAt = now;
+    this.span = span;
+    this.timeout = timeout;
   }
 
   void queue() {
     for (Load<K> load : loads) {
       load.runner = null;
       load.queued = true;
-      load.queuedOrDone.complete(null);
+      load.queuedOrDone().complete(null);
     }
   }
 
   /** Returns false if the hard timeout came first, and so found no thread to interrupt. */
-  synchronized boolean enterLoader() {
-    if (loads.get(0).hasEnded()) {
+  boolean enterLoader() {
+    if (timeout != null && !timeout.enter()) {
       return false;
     }
-    calling = Thread.currentThread();
+    Thread thread = Thread.currentThread();
     for (Load<K> load : loads) {
-      load.runner = calling;
-      load.queued = false;
-      load.endings = Nesting.endings(calling);
-      load.alone = loads.size() == 1;
+      if (load.runner != thread || load.queued) {
+        load.runner = thread;
+        load.queued = false;
+      }
+      load.calledAlone = loads.size() == 1 ? Nesting.place() : null;
     }
     return true;
   }
 
-  synchronized void leaveLoader() {
-    calling = null;
+  void leaveLoader() {
     if (!loader.blocks()) {
       loads.forEach(load -> load.runner = null);
     }
-    if (interrupted) {
-      // The interrupt was ours, and meant for the loader alone.
-      Thread.interrupted();
-    } else {
-      callerInterrupted = Thread.currentThread().isInterrupted();
+    boolean timedOut = timeout != null && timeout.leave();
+    if (!timedOut && Thread.currentThread().isInterrupted()) {
+      callerInterrupted = true;
     }
   }
 
   /** Returns true to the one thread, of those that race to end the loads, that must do so. */
-  synchronized boolean end() {
-    if (loads.get(0).hasEnded()) {
+  boolean end() {
+    if (!loads.get(0).end()) {
       return false;
     }
-    loads.forEach(Load::end);
-    Future<?> pending = timeout;
-    if (pending != null) {
-      pending.cancel(false);
+    for (int i = 1; i < loads.size(); i++) {
+      loads.get(i).end();
+    }
+    if (timeout != null) {
+      timeout.cancel();
     }
     return true;
   }
 
-  synchronized void interruptLoader() {
-    if (calling != null) {
-      interrupted = true;
-      calling.interrupt();
-    }
+  /** How long the loader has taken, or the loads have waited for it. */
+  long age(long now) {
+    Long started = startedAt;
+    return now - (started != null ? started : loads.get(0).attempt().at());
   }
 }

@@ -85,7 +85,7 @@ final class Endings<K, V> {
 
   void timedOut(Batch<K, V> batch, TimeoutException cause) {
     if (batch.end()) {
-      batch.interruptLoader();
+      Objects.requireNonNull(batch.timeout).fire();
       count(batch, cause);
       statistics.add(Counter.HARD_TIMEOUTS, batch.loads.size());
       fail(batch.loads, cause);
@@ -268,7 +268,7 @@ final class Endings<K, V> {
     batch.span.end(failure);
     if (statistics.isEnabled()) {
       statistics.add(Counter.LOADS, batch.loads.size());
-      statistics.add(Counter.TOTAL_LOAD_TIME_NANOS, context.store().now() - batch.startedAt);
+      statistics.add(Counter.TOTAL_LOAD_TIME_NANOS, batch.age(context.store().now()));
     }
   }
 

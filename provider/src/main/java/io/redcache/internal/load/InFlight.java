@@ -11,11 +11,23 @@ import io.redcache.internal.store.Store;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
 
-/** The loads in flight that this node leads or follows, by the id of their lease. */
+/**
+ * The loads in flight that this node leads or follows, by the id of their lease. Few are ever
+ * looked up, so each thread lists one in a place of its own, and only further ones go in a shared
+ * map.
+ */
 final class InFlight<K> {
+  private static final int PLACES = 8;
+
+  /** Keeps places a cache line apart. */
+  private static final int STRIDE = 16;
+
+  private final AtomicReferenceArray<@Nullable Load<K>> places =
+      new AtomicReferenceArray<>((PLACES + 1) * STRIDE);
   private final Map<Long, Load<K>> loads = new ConcurrentHashMap<>();
   private final CacheContext<K, ?> context;
   private final Store<K, ?> store;
@@ -35,20 +47,27 @@ final class InFlight<K> {
             request.lease(),
             new Attempt(request.seen(), request.at(), context.marks().position()));
     load.runner = Thread.currentThread();
-    loads.put(request.lease().id(), load);
+    load.place = (int) (Thread.currentThread().getId() % PLACES + 1) * STRIDE;
+    if (!places.compareAndSet(load.place, null, load)) {
+      loads.put(request.lease().id(), load);
+    }
     return load;
   }
 
   /** Unlists a load whose lease is gone, and wakes its callers. */
   void finish(Load<K> load, LoadResult result) {
     elections.finish(load.key, load.lease);
-    loads.remove(load.lease.id());
+    if (places.get(load.place) == load) {
+      places.setRelease(load.place, null);
+    } else {
+      loads.remove(load.lease.id());
+    }
     load.complete(result);
   }
 
   /** The load that holds a lease, here or on another node. Null means that it has just ended. */
   @Nullable Load<K> find(K key, @Nullable Entry entry, Lease lease) {
-    Load<K> known = loads.get(lease.id());
+    Load<K> known = listed(lease);
     if (known != null) {
       return known;
     }
@@ -89,5 +108,15 @@ final class InFlight<K> {
       return new LoadResult.Failed(
           new CacheLoaderException(context.about("lost track of another node's load: " + e), e));
     }
+  }
+
+  private @Nullable Load<K> listed(Lease lease) {
+    for (int place = STRIDE; place < places.length(); place += STRIDE) {
+      Load<K> load = places.get(place);
+      if (load != null && load.lease.id() == lease.id()) {
+        return load;
+      }
+    }
+    return loads.get(lease.id());
   }
 }

@@ -21,14 +21,27 @@ final class Load<K> {
   /** For threads that block. It has no callbacks, which a waiting thread could be made to run. */
   final CompletableFuture<LoadResult> result = new CompletableFuture<>();
 
-  /** For callbacks, which run after the threads that block have been woken. It never fails. */
-  final CompletableFuture<LoadResult> announced = new CompletableFuture<>();
+  /**
+   * What few loads are asked for.
+   *
+   * @param announced for callbacks, which run after the threads that block have been woken
+   * @param queuedOrDone completes when the load is queued, or has its result
+   */
+  private record Signals(
+      CompletableFuture<LoadResult> announced, CompletableFuture<Void> queuedOrDone) {
+    void complete(LoadResult how) {
+      queuedOrDone.complete(null);
+      announced.complete(how);
+    }
+  }
 
-  /** Completes when the load is queued, or has its result. */
-  final CompletableFuture<Void> queuedOrDone = new CompletableFuture<>();
+  private volatile @Nullable Signals signals;
 
   /** The thread that won the race to end the load, and so owes it a result. */
   private final AtomicReference<@Nullable Thread> ender = new AtomicReference<>();
+
+  /** Belongs to {@link InFlight}. */
+  int place;
 
   /** Whether the result starts a new lifetime even though no read missed early. */
   volatile boolean renews;
@@ -39,11 +52,11 @@ final class Load<K> {
   /** Whether the load is waiting for a thread of the executor, or for its turn. */
   volatile boolean queued;
 
-  /** Whether its loader was called for this key and no other. */
-  volatile boolean alone;
-
-  /** How many {@linkplain Nesting#endings endings} its runner was in when it called the loader. */
-  volatile int endings;
+  /**
+   * Where its loader was called, if that was for this key and no other. Other threads look only
+   * while the runner {@linkplain Nesting#beginWait waits}, which publishes this.
+   */
+  Nesting.@Nullable Place calledAlone;
 
   Load(K key, Lease lease, @Nullable Attempt attempt) {
     this.key = key;
@@ -70,14 +83,25 @@ final class Load<K> {
 
   void complete(LoadResult how) {
     result.complete(how);
-    queuedOrDone.complete(null);
-    announced.complete(how);
+    Signals asked = signals;
+    if (asked != null) {
+      asked.complete(how);
+    }
+  }
+
+  /** The result, for callbacks. It never fails. */
+  CompletableFuture<LoadResult> announced() {
+    return signals().announced();
+  }
+
+  CompletableFuture<Void> queuedOrDone() {
+    return signals().queuedOrDone();
   }
 
   /** Whether what its thread waits for is something that this key's own value depends on. */
   boolean isInItsOwnLoader() {
-    Thread thread = runner;
-    return alone && !hasEnded() && thread != null && Nesting.endings(thread) == endings;
+    Nesting.Place place = calledAlone;
+    return place != null && !hasEnded() && runner != null && place.isCurrent();
   }
 
   boolean hasEnded() {
@@ -88,5 +112,18 @@ final class Load<K> {
   @Nullable Thread awaitedThread() {
     Thread ending = ender.get();
     return result.isDone() ? null : ending != null ? ending : runner;
+  }
+
+  /** Made before the result is looked at, so either this or {@link #complete} sees the other. */
+  private synchronized Signals signals() {
+    Signals made = signals;
+    if (made == null) {
+      made = new Signals(new CompletableFuture<>(), new CompletableFuture<>());
+      signals = made;
+      if (result.isDone()) {
+        made.complete(result.join());
+      }
+    }
+    return made;
   }
 }

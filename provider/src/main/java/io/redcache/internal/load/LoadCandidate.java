@@ -117,7 +117,7 @@ public final class LoadCandidate<K> implements Candidate<K> {
 
   /** The load's result for this caller. It never fails. */
   public CompletableFuture<LoadResult> whenDone() {
-    return load().announced.thenApply(this::ownPartOf);
+    return load().announced().thenApply(this::ownPartOf);
   }
 
   Load<K> load() {

@@ -11,10 +11,9 @@ import io.redcache.internal.refresh.LoadCap.Turn;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.time.Nanos;
 import java.time.Duration;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -116,7 +115,7 @@ final class LoadRunner<K, V> {
       checkDepth();
       checkCame(turn.whenSettled().get());
       var values =
-          Nesting.callLoader(() -> span.around(() -> loader.call().apply(Set.of(key))))
+          Nesting.callLoader(() -> span.around(() -> loader.call().apply(List.of(key))))
               .toCompletableFuture()
               .join();
       span.end(null);
@@ -149,10 +148,10 @@ final class LoadRunner<K, V> {
 
   private Batch<K, V> begin(List<Load<K>> loads, Loader<K, V> loader) {
     advice.loaded();
-    Batch<K, V> batch =
-        new Batch<>(loads, loader, context.store().now(), context.startSpan(Activity.LOAD));
-    if (hardTimeout > 0) {
-      batch.timeout = context.background().after(hardTimeout, () -> timeOut(batch));
+    HardTimeout timeout = hardTimeout > 0 ? new HardTimeout() : null;
+    Batch<K, V> batch = new Batch<>(loads, loader, context.startSpan(Activity.LOAD), timeout);
+    if (timeout != null) {
+      timeout.start(context.background().after(hardTimeout, () -> timeOut(batch)));
     }
     return batch;
   }
@@ -209,9 +208,13 @@ final class LoadRunner<K, V> {
       Batch<K, V> batch) {
     context.checkOpen();
     checkDepth();
-    Set<K> keys = new LinkedHashSet<>();
-    batch.loads.forEach(load -> keys.add(context.store().keys().copy(load.key)));
-    batch.startedAt = context.store().now();
+    List<K> keys = new ArrayList<>(batch.loads.size());
+    for (Load<K> load : batch.loads) {
+      keys.add(context.store().keys().copy(load.key));
+    }
+    if (context.statistics().isEnabled()) {
+      batch.startedAt = context.store().now();
+    }
     if (!batch.enterLoader()) {
       return CompletableFuture.completedFuture(Map.of());
     }

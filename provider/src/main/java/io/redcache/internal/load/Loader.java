@@ -2,6 +2,8 @@ package io.redcache.internal.load;
 
 import io.redcache.EntrySettings;
 import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -17,22 +19,26 @@ import org.jspecify.annotations.Nullable;
  * @param settings chooses the call's own settings for a value, or for its absence
  */
 public record Loader<K, V>(
-    Function<Set<K>, CompletionStage<? extends @Nullable Map<? extends K, ? extends V>>> call,
+    Function<List<K>, CompletionStage<? extends @Nullable Map<? extends K, ? extends V>>> call,
     boolean blocks,
     @Nullable Function<? super @Nullable V, EntrySettings> settings) {
 
   /** For batches of one key. */
   public static <K, V> Loader<K, V> single(Function<? super K, ? extends @Nullable V> loader) {
-    return bulk(
-        keys -> {
-          K key = keys.iterator().next();
-          return Collections.singletonMap(key, loader.apply(key));
-        });
+    return new Loader<>(
+        keys ->
+            CompletableFuture.completedFuture(
+                Collections.<K, V>singletonMap(keys.get(0), loader.apply(keys.get(0)))),
+        true,
+        null);
   }
 
   public static <K, V> Loader<K, V> bulk(
       Function<? super Set<K>, ? extends @Nullable Map<? extends K, ? extends V>> loader) {
-    return new Loader<>(keys -> CompletableFuture.completedFuture(loader.apply(keys)), true, null);
+    return new Loader<>(
+        keys -> CompletableFuture.completedFuture(loader.apply(new LinkedHashSet<>(keys))),
+        true,
+        null);
   }
 
   /** For batches of one key. */
@@ -40,7 +46,7 @@ public record Loader<K, V>(
       Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader) {
     return new Loader<>(
         keys -> {
-          K key = keys.iterator().next();
+          K key = keys.get(0);
           return Objects.requireNonNull(
                   loader.apply(key),
                   "the loader returned no future; for no value, return completedFuture(null)")

@@ -92,6 +92,13 @@ public final class Loads<K, V> {
     }
   }
 
+  /** As {@link #run(List, Loader, boolean)}, for one key. */
+  public void run(LoadCandidate<K> candidate, Loader<K, V> loader, boolean mayLeave) {
+    if (candidate.leads()) {
+      runner.run(List.of(candidate.load()), loader, mayLeave);
+    }
+  }
+
   /** For a caller that must not block. */
   public void runDetached(LoadCandidate<K> candidate, Loader<K, V> loader) {
     if (candidate.leads()) {

@@ -8,37 +8,58 @@ import java.util.function.Supplier;
 
 /**
  * Knows which threads are inside a loader, and which load each thread waits for, to find the waits
- * that could never end. It spans caches, as cycles can, and holds nothing between loads.
+ * that could never end. It spans caches, as cycles can.
  */
 final class Nesting {
-  /** What a thread has on its stack. */
-  private record Depth(int loaders, int endings) {}
+  private static final int LOADERS = 0;
+  private static final int ENDINGS = 1;
 
-  private static final Depth OUTSIDE = new Depth(0, 0);
-  private static final Map<Thread, Depth> INSIDE = new ConcurrentHashMap<>();
+  /** How many of each a thread has on its stack. An array, so that it holds no class of ours. */
+  private static final ThreadLocal<int[]> DEPTHS = ThreadLocal.withInitial(() -> new int[2]);
 
   private static final Map<Thread, Load<?>> WAITING = new ConcurrentHashMap<>();
 
   private Nesting() {}
 
-  static boolean isInsideLoader() {
-    return INSIDE.containsKey(Thread.currentThread());
+  /**
+   * Where a thread was when it called a loader.
+   *
+   * @param depths that thread's, which others may read while it waits
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It is a view of the array, and is never compared.
+  record Place(int[] depths, int endings) {
+    /** Whether the thread has not gone on into the end of another load. */
+    boolean isCurrent() {
+      return depths[ENDINGS] == endings;
+    }
   }
 
-  static int endings(Thread thread) {
-    return INSIDE.getOrDefault(thread, OUTSIDE).endings();
+  static boolean isInsideLoader() {
+    int[] depths = DEPTHS.get();
+    return depths[LOADERS] + depths[ENDINGS] > 0;
+  }
+
+  static Place place() {
+    int[] depths = DEPTHS.get();
+    return new Place(depths, depths[ENDINGS]);
   }
 
   static int loaders() {
-    return INSIDE.getOrDefault(Thread.currentThread(), OUTSIDE).loaders();
+    return DEPTHS.get()[LOADERS];
   }
 
   static <T> T callLoader(Supplier<T> loader) {
-    return inside(new Depth(1, 0), loader);
+    int[] depths = DEPTHS.get();
+    depths[LOADERS]++;
+    try {
+      return loader.get();
+    } finally {
+      depths[LOADERS]--;
+    }
   }
 
   static void runAsLoader(Runnable task) {
-    inside(new Depth(1, 0), task);
+    inside(LOADERS, task);
   }
 
   /**
@@ -46,7 +67,7 @@ final class Nesting {
    * just as a loader does. But no loader further up the stack asked for what they read.
    */
   static void runEnding(Runnable ending) {
-    inside(new Depth(0, 1), ending);
+    inside(ENDINGS, ending);
   }
 
   /**
@@ -75,24 +96,13 @@ final class Nesting {
     WAITING.remove(Thread.currentThread());
   }
 
-  private static void inside(Depth step, Runnable task) {
-    var unused =
-        inside(
-            step,
-            () -> {
-              task.run();
-              return task;
-            });
-  }
-
-  private static <T> T inside(Depth step, Supplier<T> task) {
-    Thread thread = Thread.currentThread();
-    Depth before =
-        INSIDE.put(thread, new Depth(loaders() + step.loaders(), endings(thread) + step.endings()));
+  private static void inside(int kind, Runnable task) {
+    int[] depths = DEPTHS.get();
+    depths[kind]++;
     try {
-      return task.get();
+      task.run();
     } finally {
-      INSIDE.compute(thread, (unused, present) -> before);
+      depths[kind]--;
     }
   }
 }

@@ -104,7 +104,7 @@ final class Waits<K, V> {
       return nanos <= limit || block(load.result, limit) != null;
     }
     // We hold a thread of the executor or a turn, which a load that is queued behind us may need.
-    block(load.queuedOrDone, nanos);
+    block(load.queuedOrDone(), nanos);
     return !load.queued || load.result.isDone();
   }
 

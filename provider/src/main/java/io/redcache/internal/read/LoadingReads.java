@@ -33,7 +33,7 @@ public final class LoadingReads<K, V> {
   public @Nullable V get(K key, Loader<K, V> loader) {
     LoadingRead<K, V> read = new LoadingRead<>(context, serving, loads, key, false);
     read.decide(store.get(key));
-    while (read.candidate() != null && !runAndAwait(List.of(read), loader).isEmpty()) {
+    while (read.candidate() != null && !runAndAwait(read, loader)) {
       read.decide(store.peek(key));
     }
     return read.value();
@@ -64,6 +64,19 @@ public final class LoadingReads<K, V> {
       loads.abandon(candidates(reads));
       throw e;
     }
+  }
+
+  /** Returns false if the key must be read again. */
+  private boolean runAndAwait(LoadingRead<K, V> read, Loader<K, V> loader) {
+    LoadCandidate<K> candidate = Objects.requireNonNull(read.candidate());
+    if (!read.waits()) {
+      loads.refreshInBackground(List.of(candidate), loader);
+      return true;
+    }
+    boolean mayLeave = read.patience() != Nanos.FOREVER;
+    long since = mayLeave ? System.nanoTime() : 0;
+    loads.run(candidate, loader, mayLeave);
+    return await(read, loader, since);
   }
 
   /** Returns the reads that must look at their key again. */
