@@ -7,6 +7,7 @@ import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.tags.Marks;
 import io.redcache.internal.tags.TagCheckedStore;
+import io.redcache.internal.time.Alarm;
 import io.redcache.internal.time.Background;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class CacheContext<K, V> {
   private final Store<K, V> store;
   private final Statistics statistics;
   private final Background background;
+  private final Alarm alarm;
   private final RandomSource random;
   private final Store<K, V> uncheckedStore;
   private final Marks marks;
@@ -47,6 +49,7 @@ public final class CacheContext<K, V> {
     this.store = new TagCheckedStore<>(store, marks);
     this.statistics = statistics;
     this.background = background;
+    alarm = store.alarm();
     random = configuration.getRandomSource().orElse(() -> ThreadLocalRandom.current().nextDouble());
   }
 
@@ -118,6 +121,11 @@ public final class CacheContext<K, V> {
 
   public Statistics statistics() {
     return statistics;
+  }
+
+  /** Rung by whoever leaves work for the next housekeeping. */
+  public Alarm alarm() {
+    return alarm;
   }
 
   public Background background() {

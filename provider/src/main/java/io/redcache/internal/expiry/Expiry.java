@@ -32,8 +32,8 @@ public final class Expiry<K> {
   /** A hot key under an idle timeout is rewritten no more often than this. */
   private static final long TOUCH_GRAIN = Nanos.MILLISECOND;
 
-  /** Nor more often than this in one timeout, which for an hour is every 55 ms. */
-  private static final long TOUCHES_PER_TIMEOUT = 1 << 16;
+  /** Nor more often than this in one timeout, which for an hour is every 27 ms. */
+  private static final long TOUCHES_PER_TIMEOUT = 1 << 17;
 
   private static final Set<Class<?>> BUILT_IN =
       Set.of(

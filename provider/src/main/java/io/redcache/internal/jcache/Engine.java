@@ -102,7 +102,7 @@ final class Engine<K, V> {
   void start() {
     context.store().start(reclaimer);
     context.configuration().getCacheEntryListenerConfigurations().forEach(listeners::register);
-    housekeeping = context.background().housekeep(context.name(), this::cleanUp);
+    housekeeping = context.background().housekeep(context.name(), context.alarm(), this::cleanUp);
   }
 
   void cleanUp() {

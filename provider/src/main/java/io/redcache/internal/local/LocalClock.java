@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * hit be late. An exact clock has no horizon.
  */
 final class LocalClock {
-  private static final long MARGIN = 62 * Nanos.SECOND;
+  private static final long MARGIN =
+      61 * Nanos.SECOND + Background.SLOW_TICK_MILLIS * Nanos.MILLISECOND;
 
   /** The horizon of an exact clock, beyond which lies only "never". */
   private static final long NO_HORIZON = Nanos.FOREVER - 1;
@@ -30,6 +31,11 @@ final class LocalClock {
     origin = injected instanceof SharedClock ? 0 : read();
   }
 
+  /** Whether it keeps pace with real time, as an injected clock need not. */
+  boolean isReal() {
+    return injected == null;
+  }
+
   long now() {
     return read() - origin;
   }
@@ -41,7 +47,7 @@ final class LocalClock {
   /** Starts keeping a horizon, unless the clock is injected and so may jump. */
   synchronized void approximate(Background background) {
     if (injected == null && ticking == null) {
-      ticking = background.onTick(this::tick);
+      ticking = background.onSlowTick(this::tick);
       tick();
     }
   }

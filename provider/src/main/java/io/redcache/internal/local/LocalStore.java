@@ -13,7 +13,9 @@ import io.redcache.internal.store.Store;
 import io.redcache.internal.store.StoreObserver;
 import io.redcache.internal.store.Write;
 import io.redcache.internal.store.Written;
+import io.redcache.internal.time.Alarm;
 import io.redcache.internal.time.Background;
+import io.redcache.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -33,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * Locking or leasing an absent key adds a node, and a node that is left empty leaves the table.
  */
 final class LocalStore<K, V> implements Store<K, V> {
+  /** Bounds how long the cache's other housekeeping, which only frees memory, is put off. */
+  private static final long LONGEST_REST = 10 * Nanos.SECOND;
+
   private final Table table = new Table();
   private final KeyLocks locks = new KeyLocks(table);
 
@@ -42,6 +47,7 @@ final class LocalStore<K, V> implements Store<K, V> {
   private final LocalClock clock;
   private final Scales<K, V> scales;
   private final RefreshMode firstMode;
+  private final Alarm alarm;
   private final Upkeep upkeep;
   private final Writes<K> writes;
   private final LocalLeases<K> leases;
@@ -58,7 +64,8 @@ final class LocalStore<K, V> implements Store<K, V> {
     this.background = background;
     clock = new LocalClock(configuration.getTimeSource().orElse(null));
     scales = new Scales<>(name, configuration);
-    upkeep = new Upkeep(locks, statistics, background, scales.weighs());
+    alarm = new Alarm(clock.isReal() ? LONGEST_REST : 0);
+    upkeep = new Upkeep(locks, statistics, background, alarm, scales.weighs());
     upkeep.limit(scales.limitOf(configuration), table);
     writes = new Writes<>(table, locks, upkeep, scales, statistics);
     leases = new LocalLeases<>(table, locks, upkeep, scales);
@@ -253,10 +260,16 @@ final class LocalStore<K, V> implements Store<K, V> {
   }
 
   @Override
+  public Alarm alarm() {
+    return alarm;
+  }
+
+  @Override
   public void cleanUp() {
     StoreObserver<K> target = observer;
     if (target != null) {
       upkeep.sweep(now(), node -> target.due(scales.keyOf(node)));
+      alarm.ringWithin(upkeep.nextSweep() - now());
     }
   }
 

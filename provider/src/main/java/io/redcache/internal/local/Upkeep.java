@@ -6,6 +6,7 @@ import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
+import io.redcache.internal.time.Alarm;
 import io.redcache.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +50,7 @@ final class Upkeep {
   private final KeyLocks locks;
   private final Statistics statistics;
   private final Executor background;
+  private final Alarm alarm;
   private final boolean weighs;
   private int orphanCount;
   private long sweptAt;
@@ -65,7 +67,8 @@ final class Upkeep {
   /** Before this instant a sweep has nothing to do. */
   private volatile long nextSweep = Nanos.FOREVER;
 
-  Upkeep(KeyLocks locks, Statistics statistics, Executor background, boolean weighs) {
+  Upkeep(KeyLocks locks, Statistics statistics, Executor background, Alarm alarm, boolean weighs) {
+    this.alarm = alarm;
     this.background = background;
     this.locks = locks;
     this.statistics = statistics;
@@ -74,6 +77,10 @@ final class Upkeep {
 
   void markUsed(Node node) {
     node.markUsed(epoch);
+  }
+
+  long nextSweep() {
+    return nextSweep;
   }
 
   long size() {
@@ -206,6 +213,7 @@ final class Upkeep {
     // A few heavy entries could overdraw a budget by any amount.
     if (backlog == null && !weighs) {
       backlog = Backlog.within(current == null ? Long.MAX_VALUE : current.limit(), this::recordAll);
+      alarm.ring();
     }
   }
 
@@ -248,6 +256,7 @@ final class Upkeep {
       long opens = (orphan ? orphans : entries).add(node, deadline, sweptAt);
       if (opens < nextSweep) {
         nextSweep = opens;
+        alarm.ring();
       }
     }
     Eviction current = eviction;
@@ -274,6 +283,9 @@ final class Upkeep {
       }
       if (overfull != current.isOverfull()) {
         overfull = current.isOverfull();
+      }
+      if (overfull) {
+        alarm.ring();
       }
     }
     while (orphanCount > MAX_ORPHANS) {

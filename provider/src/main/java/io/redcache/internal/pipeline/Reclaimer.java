@@ -30,9 +30,10 @@ public final class Reclaimer<K, V> implements StoreObserver<K> {
   /** Hears of a removal or expiry by tag, whose entries a local store is then searched for. */
   public void marked() {
     searchAgain = !context.store().isShared();
+    context.alarm().ring();
   }
 
-  /** Frees the memory of some of the entries that were removed by tag. Called at every tick. */
+  /** Frees the memory of some of the entries that were removed by tag. Called by housekeeping. */
   public void searchOn() {
     if ((!searchAgain && search == null) || !searching.tryLock()) {
       return;
@@ -51,6 +52,7 @@ public final class Reclaimer<K, V> implements StoreObserver<K> {
         }
       }
       search = keys.hasNext() ? keys : null;
+      context.alarm().ring();
     } finally {
       searching.unlock();
     }

@@ -81,6 +81,7 @@ public final class Advice {
     } else if (present == null && watchesLeft > 0) {
       watchesLeft--;
       watch = new Watch(key.hashCode());
+      context.alarm().ring();
     }
     countPlainMiss();
   }
@@ -136,6 +137,8 @@ public final class Advice {
     Watch present = watch;
     if (present != null && ++present.ticks > (present.misses.get() > 1 ? TICKS_FOR_A_CROWD : 1)) {
       watch = null;
+    } else if (present != null) {
+      context.alarm().ring();
     }
   }
 

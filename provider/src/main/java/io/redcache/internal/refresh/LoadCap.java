@@ -122,6 +122,7 @@ public final class LoadCap {
   /** Ends the turns and waits that have run out, and every wait once the cache is closed. */
   public void sweep() {
     if (limit > 0) {
+      context.alarm().ring();
       change(() -> {});
     }
   }

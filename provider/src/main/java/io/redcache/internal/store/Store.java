@@ -2,6 +2,7 @@ package io.redcache.internal.store;
 
 import io.redcache.RedCacheConfiguration;
 import io.redcache.RefreshMode;
+import io.redcache.internal.time.Alarm;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -260,7 +261,15 @@ public interface Store<K, V> {
   /** Tells of a mode that was set while the cache runs. In {@code OFF} no hit may be late. */
   default void modeChanged(RefreshMode mode) {}
 
-  /** Reports the entries that are due and drops spent leases. Called at every tick. */
+  /**
+   * The alarm by which the store asks for {@link #cleanUp}. The cache takes it once, and may ring
+   * it too.
+   */
+  default Alarm alarm() {
+    return Alarm.atEveryTick();
+  }
+
+  /** Reports the entries that are due and drops spent leases. Called when the alarm rings. */
   void cleanUp();
 
   /** Releases this node's resources. Entries in a shared store remain. */

@@ -12,6 +12,7 @@ import io.redcache.internal.store.Store;
 import io.redcache.internal.store.StoreObserver;
 import io.redcache.internal.store.Write;
 import io.redcache.internal.store.Written;
+import io.redcache.internal.time.Alarm;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -233,6 +234,11 @@ public final class TagCheckedStore<K, V> implements Store<K, V> {
   @Override
   public void watch(boolean listening) {
     store.watch(listening);
+  }
+
+  @Override
+  public Alarm alarm() {
+    return store.alarm();
   }
 
   @Override

@@ -31,6 +31,8 @@ public final class Background implements Executor, AutoCloseable {
   /** The period of housekeeping. */
   public static final long TICK_MILLIS = 250;
 
+  public static final long SLOW_TICK_MILLIS = 4_000;
+
   private static final System.Logger LOG = System.getLogger("io.redcache");
   private static final long IDLE_SECONDS = 5;
 
@@ -38,6 +40,7 @@ public final class Background implements Executor, AutoCloseable {
   private final ScheduledThreadPoolExecutor timer;
   private final ExecutorService workers;
   private final Ticker onTimer;
+  private final Ticker seldomOnTimer;
   private final Ticker onWorkers;
 
   /** The latest round of housekeeping, weakly so as to keep no closed cache. For the timer only. */
@@ -59,8 +62,9 @@ public final class Background implements Executor, AutoCloseable {
             new SynchronousQueue<>(),
             threads("worker"),
             (task, pool) -> task.run());
-    onTimer = new Ticker(timer, Background::runAll);
-    onWorkers = new Ticker(timer, this::startRound);
+    onTimer = new Ticker(timer, TICK_MILLIS, Background::runAll);
+    seldomOnTimer = new Ticker(timer, SLOW_TICK_MILLIS, Background::runAll);
+    onWorkers = new Ticker(timer, TICK_MILLIS, this::startRound);
   }
 
   /** Runs a task on a worker. */
@@ -79,16 +83,30 @@ public final class Background implements Executor, AutoCloseable {
     return onTimer.add(task);
   }
 
+  /** As {@link #onTick}, every {@link #SLOW_TICK_MILLIS}. */
+  public Future<?> onSlowTick(Runnable task) {
+    return seldomOnTimer.add(task);
+  }
+
   /** Runs a task on a worker at every tick, unless its last run is still going. */
   public Future<?> housekeep(String cacheName, Runnable task) {
+    return housekeep(cacheName, Alarm.atEveryTick(), task);
+  }
+
+  /**
+   * As {@link #housekeep(String, Runnable)}, but only at the ticks at which an alarm is ringing.
+   */
+  public Future<?> housekeep(String cacheName, Alarm alarm, Runnable task) {
     AtomicBoolean running = new AtomicBoolean();
     return onWorkers.add(
         () -> {
-          if (running.compareAndSet(false, true)) {
+          if (alarm.isRinging() && running.compareAndSet(false, true)) {
             try {
+              alarm.reset();
               task.run();
             } catch (RuntimeException e) {
               LOG.log(Level.WARNING, "Housekeeping of cache '" + cacheName + "' failed", e);
+              alarm.ring();
             } finally {
               running.set(false);
             }

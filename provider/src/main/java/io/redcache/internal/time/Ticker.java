@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands a changing list of tasks to a runner at every tick, and ticks only while there are any. */
 final class Ticker {
   private final ScheduledExecutorService timer;
+  private final long millis;
   private final Consumer<List<Runnable>> runner;
   private final IdentityHashMap<Future<?>, Runnable> tasks = new IdentityHashMap<>();
 
@@ -20,8 +21,9 @@ final class Ticker {
 
   private @Nullable Future<?> ticking;
 
-  Ticker(ScheduledExecutorService timer, Consumer<List<Runnable>> runner) {
+  Ticker(ScheduledExecutorService timer, long millis, Consumer<List<Runnable>> runner) {
     this.timer = timer;
+    this.millis = millis;
     this.runner = runner;
   }
 
@@ -34,10 +36,7 @@ final class Ticker {
     if (ticking == null) {
       ticking =
           timer.scheduleWithFixedDelay(
-              () -> runner.accept(snapshot()),
-              Background.TICK_MILLIS,
-              Background.TICK_MILLIS,
-              TimeUnit.MILLISECONDS);
+              () -> runner.accept(snapshot()), millis, millis, TimeUnit.MILLISECONDS);
     }
     return handle;
   }

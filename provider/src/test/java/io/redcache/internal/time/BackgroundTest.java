@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.redcache.testing.Await;
 import io.redcache.testing.Logs;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,22 @@ class BackgroundTest {
     } finally {
       blocked.release(Integer.MAX_VALUE);
     }
+  }
+
+  @Test
+  void housekeepingRestsUntilItsAlarmIsRung() {
+    Alarm alarm = new Alarm(TimeUnit.HOURS.toNanos(1));
+    AtomicInteger runs = new AtomicInteger();
+    AtomicInteger rounds = new AtomicInteger();
+    var unusedResting = background.housekeep("resting", alarm, runs::incrementAndGet);
+    var unusedBusy = background.housekeep("busy", rounds::incrementAndGet);
+    Await.eventually(() -> assertThat(rounds).hasValueGreaterThan(2));
+    Await.eventually(() -> assertThat(runs).hasValue(1));
+
+    alarm.ring();
+    Await.eventually(() -> assertThat(runs).hasValue(2));
+    alarm.ringWithin(1);
+    Await.eventually(() -> assertThat(runs).hasValue(3));
   }
 
   @Test
