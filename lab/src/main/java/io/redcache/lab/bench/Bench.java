@@ -32,6 +32,7 @@ public final class Bench implements Program {
     HEAP,
     HIT_RATIO,
     TRACES,
+    TAGS,
     SCALE
   }
 
@@ -89,6 +90,7 @@ public final class Bench implements Program {
     switch (part) {
       case EVERYDAY -> new Everyday(jmh.brief(), board).rates(cases);
       case ALLOCATION -> new Everyday(jmh.brief(), board).allocation();
+      case TAGS -> new TagRemoval(board).measure();
       case HIT -> speed.hit(subjects);
       case STATISTICS -> speed.hitWithStatistics(caches);
       case UPDATE -> speed.compare("Update", "update", Payload.REFERENCE, 2, subjects);

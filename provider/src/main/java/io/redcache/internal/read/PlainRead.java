@@ -75,8 +75,14 @@ final class PlainRead<K, V> implements Candidate<K> {
         return;
       }
     }
+    act(found, now, serving.decide(key, found, now));
+  }
+
+  /** As {@link #examine}, for a read that has been decided on. */
+  void act(@Nullable Entry found, long at, Serving.Action action) {
+    entry = found;
+    now = at;
     miss = null;
-    Serving.Action action = serving.decide(key, found, now);
     refreshes = action == Serving.Action.REFRESH;
     if (found == null || action == Serving.Action.LOAD) {
       examineAbsence();

@@ -69,7 +69,18 @@ public final class PlainReads<K, V> {
       serving.miss(null, 0);
       return null;
     }
-    return get(key, entry, Answerer.THIS_THREAD).value();
+    if (entry == null) {
+      return get(key, null, Answerer.THIS_THREAD).value();
+    }
+    long now = store.now();
+    if (now >= entry.refreshAt() && misses.own(key) != null) {
+      return get(key, entry, Answerer.THIS_THREAD).value();
+    }
+    // Hits under an idle timeout or in the window end here, with nothing allocated.
+    Serving.Action action = serving.decide(key, entry, now);
+    return action == Serving.Action.SERVE
+        ? serving.hit(entry, now)
+        : stand(key, entry, now, action);
   }
 
   /** As {@link #get}, for a framework that keeps the miss. */
@@ -130,7 +141,17 @@ public final class PlainReads<K, V> {
   }
 
   private Answer<K, V> get(K key, @Nullable Entry entry, Answerer answerer) {
-    PlainRead<K, V> read = read(key, entry, answerer == Answerer.THIS_THREAD);
+    return conclude(read(key, entry, answerer == Answerer.THIS_THREAD), answerer);
+  }
+
+  private @Nullable V stand(K key, Entry entry, long now, Serving.Action action) {
+    PlainRead<K, V> read = new PlainRead<>(context, serving, elections, misses, key, false);
+    read.act(entry, now, action);
+    elections.hold(read);
+    return conclude(read, Answerer.THIS_THREAD).value();
+  }
+
+  private Answer<K, V> conclude(PlainRead<K, V> read, Answerer answerer) {
     return mustWait(read)
         ? await(read, System.nanoTime(), true, answerer)
         : answer(read, answerer, null);
