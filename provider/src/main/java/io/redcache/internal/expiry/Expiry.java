@@ -32,8 +32,8 @@ public final class Expiry<K> {
   /** A hot key under an idle timeout is rewritten no more often than this. */
   private static final long TOUCH_GRAIN = Nanos.MILLISECOND;
 
-  /** Nor more often than this in one timeout, which for an hour is every 27 ms. */
-  private static final long TOUCHES_PER_TIMEOUT = 1 << 17;
+  /** Nor more often than this in one {@code idle-timeout}, which for an hour is every 36 ms. */
+  private static final long TOUCHES_PER_TIMEOUT = 100_000;
 
   private static final Set<Class<?>> BUILT_IN =
       Set.of(
@@ -51,11 +51,16 @@ public final class Expiry<K> {
 
   private final CacheContext<K, ?> context;
   private final ExpiryPolicy policy;
+  private final long grain;
   private volatile @Nullable Answers constant;
 
   public Expiry(CacheContext<K, ?> context, ExpiryPolicy policy) {
     this.context = context;
     this.policy = policy;
+    grain =
+        Math.max(
+            TOUCH_GRAIN,
+            Nanos.orZero(context.configuration().getIdleTimeout()) / TOUCHES_PER_TIMEOUT);
     constant = answers(context.configuration(), policy);
     var factory = context.configuration().getExpiryPolicyFactory();
     context.onReconfigure(
@@ -133,7 +138,7 @@ public final class Expiry<K> {
     long start = cap == Nanos.FOREVER ? now : entry.start();
     long length = Math.min(cap, Nanos.plus(now - start, idle));
     long moved = Nanos.plus(start, length) - entry.keptUntil();
-    if (moved < 0 || moved >= grain(length)) {
+    if (moved < 0 || moved >= grain) {
       Lifetime next = Lifetime.capped(length, cap);
       Lifetime shared = next.equals(entry.lifetime()) ? entry.lifetime() : next;
       context.store().touch(key, entry, entry.withTimes(start, shared, entry.loadNanos()));
@@ -174,11 +179,5 @@ public final class Expiry<K> {
     return duration.isEternal()
         ? Nanos.FOREVER
         : duration.getTimeUnit().toNanos(duration.getDurationAmount());
-  }
-
-  private static long grain(long length) {
-    return length == Nanos.FOREVER
-        ? TOUCH_GRAIN
-        : Math.max(TOUCH_GRAIN, length / TOUCHES_PER_TIMEOUT);
   }
 }

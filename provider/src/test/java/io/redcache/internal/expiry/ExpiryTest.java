@@ -31,6 +31,20 @@ class ExpiryTest extends CacheFixture {
     assertExpiresAt(deadline);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0.099, 10000", "0.125, 10000.125"})
+  void aReadExtendsALongIdleTimeoutOnlyByAHundredThousandthOrMore(double age, double deadline) {
+    openAged(
+        new RedCacheConfiguration<String, String>()
+            .setIdleTimeout(java.time.Duration.ofSeconds(10_000))
+            .setTimeSource(clock),
+        age);
+
+    assertThat(cache.get(KEY)).isEqualTo(OLD);
+
+    assertExpiresAt(deadline);
+  }
+
   @Test
   void aPutMayIgnoreTheOldEntryOnlyIfItsDeadlineCannotMatter() {
     assertThat(treatsWritesAlike(new ModifiedExpiryPolicy(Duration.ONE_MINUTE))).isTrue();
