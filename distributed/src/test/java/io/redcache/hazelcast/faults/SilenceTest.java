@@ -14,14 +14,17 @@ import io.redcache.hazelcast.testing.Loopback;
 import io.redcache.hazelcast.testing.Nodes;
 import io.redcache.hazelcast.testing.Waits;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.cache.Cache;
 import javax.cache.CacheException;
+import javax.cache.integration.CacheWriter;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -78,6 +81,45 @@ class SilenceTest {
         () ->
             assertThat(member.getMap(nodes.mapName("redcache")).isLocked(bytesOf(far))).isFalse());
     assertThat(Waits.since(thawed)).isLessThan(Duration.ofSeconds(40));
+  }
+
+  @Test
+  void aCallerThatHoldsManyLocksWaitsForTheirMemberOnlyOnce() {
+    Loopback cluster = Loopback.of(2);
+    HazelcastInstance member = cluster.startHere(0);
+    nodes.closing(member.getLifecycleService()::terminate);
+    Jvm other = nodes.closing(cluster.startStock(1));
+    eventually(() -> assertThat(member.getPartitionService().isClusterSafe()).isTrue());
+    Cache<String, String> cache =
+        nodes.cache(
+            properties(TIMEOUT, "4s", "hazelcast.instance.itself", member),
+            strings().setWriteThrough(true).setCacheWriterFactory(() -> new Freezing(other)));
+    Map<String, String> entries =
+        IntStream.range(0, 50).boxed().collect(Collectors.toMap(n -> "k" + n, n -> "v"));
+    long began = System.nanoTime();
+
+    assertThatThrownBy(() -> cache.putAll(entries)).isInstanceOf(CacheException.class);
+
+    assertThat(Waits.since(began)).isLessThan(BOUND);
+    other.thaw();
+  }
+
+  /** A writer runs while its caller holds every key's lock. */
+  private record Freezing(Jvm member) implements CacheWriter<String, String> {
+    @Override
+    public void writeAll(Collection<Cache.Entry<? extends String, ? extends String>> entries) {
+      member.freeze();
+      entries.clear();
+    }
+
+    @Override
+    public void write(Cache.Entry<? extends String, ? extends String> entry) {}
+
+    @Override
+    public void delete(Object key) {}
+
+    @Override
+    public void deleteAll(Collection<?> keys) {}
   }
 
   @Test

@@ -48,6 +48,7 @@ public final class Connection {
 
   private final BlockingCalls calls = new BlockingCalls(background);
   private final Orphans orphans = new Orphans();
+  private final SilentMembers silentMembers = new SilentMembers(this);
 
   /** Held while the session is replaced. */
   private final ReentrantLock changing = new ReentrantLock();
@@ -125,6 +126,10 @@ public final class Connection {
 
   String description() {
     return description;
+  }
+
+  SilentMembers silentMembers() {
+    return silentMembers;
   }
 
   Orphans orphans() {

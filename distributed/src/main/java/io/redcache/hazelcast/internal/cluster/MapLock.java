@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.hazelcast.map.IMap;
 import io.redcache.internal.time.Nanos;
 import io.redcache.remote.internal.format.Key;
+import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -47,8 +48,8 @@ public final class MapLock {
   /** Requests that may have been granted, each of which needs its own unlock. */
   private final AtomicInteger requests = new AtomicInteger();
 
-  /** Whether a call has failed, so that an unlock would probably wait in vain too. */
-  private volatile boolean failed;
+  /** Whether a request went unanswered, and so may yet be granted. */
+  private volatile boolean unanswered;
 
   private enum Unlocked {
     YES,
@@ -91,7 +92,7 @@ public final class MapLock {
 
   /** Never fails, since what was written under the lock stands either way. */
   public void release() {
-    if (failed || unlock() != Unlocked.YES) {
+    if (unanswered || unlock() != Unlocked.YES) {
       connection.orphans().add(() -> unlock() != Unlocked.UNANSWERED);
     }
   }
@@ -138,9 +139,12 @@ public final class MapLock {
 
   /** Undoes every request that was granted by now. */
   private Unlocked unlock() {
+    if (requests.get() > 0 && connection.silentMembers().includeOwnerOf(key)) {
+      return Unlocked.UNANSWERED;
+    }
     try {
       for (int left = requests.get(); left > 0; left--) {
-        map.call(asOwner(SharedMap.returningTrue(target -> target.unlock(key.bytes()))));
+        run(target -> target.unlock(key.bytes()));
       }
       return Unlocked.YES;
     } catch (CacheException e) {
@@ -152,9 +156,12 @@ public final class MapLock {
 
   private <T extends @Nullable Object> T noting(Supplier<T> call) {
     try {
-      return call.get();
-    } catch (CacheException e) {
-      failed = true;
+      T result = call.get();
+      connection.silentMembers().noteAnswer(key);
+      return result;
+    } catch (StoreUnreachableException e) {
+      connection.silentMembers().noteSilence(key);
+      unanswered = true;
       throw e;
     }
   }
