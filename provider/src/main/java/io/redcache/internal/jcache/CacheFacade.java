@@ -282,7 +282,7 @@ public final class CacheFacade<K, V> extends StandardOperations<K, V> implements
     if (value != null) {
       return CompletableFuture.completedFuture(value);
     }
-    use(key);
+    useToLoad(key);
     return engine.asyncReads.get(key, loader);
   }
 
@@ -292,7 +292,7 @@ public final class CacheFacade<K, V> extends StandardOperations<K, V> implements
   }
 
   private @Nullable V loadMissed(K key, Loader<K, V> loader, long started) {
-    use(key);
+    useToLoad(key);
     V value = engine.loadingReads.get(key, loader);
     statistics.getTime().stop(started, 1);
     return value;

@@ -116,7 +116,9 @@ abstract class StandardOperations<K, V> implements Cache<K, V> {
 
   @Override
   public final boolean putIfAbsent(K key, V value) {
-    return write(key, () -> engine.operations.putIfAbsent(key, value));
+    boolean stored = write(key, () -> engine.operations.putIfAbsent(key, value));
+    engine.misses.answeredOtherwise(key);
+    return stored;
   }
 
   @Override
@@ -203,7 +205,8 @@ abstract class StandardOperations<K, V> implements Cache<K, V> {
   }
 
   final Map<K, V> load(Set<? extends K> keys, Loader<K, V> loader) {
-    List<K> all = useAll(keys);
+    List<K> all = copyOf(keys);
+    all.forEach(this::useToLoad);
     return timed(statistics.getTime(), all.size(), () -> engine.loadingReads.getAll(all, loader));
   }
 
@@ -234,6 +237,12 @@ abstract class StandardOperations<K, V> implements Cache<K, V> {
     context.checkOpen();
     context.checkKey(key);
     engine.misses.cancelRecheck(key);
+  }
+
+  /** As {@link #use}, for a loading read, which answers this thread's miss in place of a put. */
+  final void useToLoad(K key) {
+    use(key);
+    engine.misses.answeredOtherwise(key);
   }
 
   /** Follows the closing of the cache, or a change to whether it keeps statistics. */

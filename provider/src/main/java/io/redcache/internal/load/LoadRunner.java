@@ -142,6 +142,10 @@ final class LoadRunner<K, V> {
     return Nesting.isInsideLoader() || cap.isHeldByCurrentThread();
   }
 
+  boolean isInLoaderWithTurn() {
+    return cap.isHeldByCurrentThread() && Nesting.loaders() > 0;
+  }
+
   Executor executor() {
     return executor;
   }
@@ -160,7 +164,7 @@ final class LoadRunner<K, V> {
   private void call(Batch<K, V> batch) {
     Map<? extends K, ? extends V> values = null;
     Throwable failure = null;
-    Turn turn = cap.ask(true, Nanos.FOREVER);
+    Turn turn = turnFor(batch, true);
     try {
       if (!turn.whenSettled().isDone()) {
         batch.queue();
@@ -179,7 +183,7 @@ final class LoadRunner<K, V> {
 
   /** Calls a loader that returns a future. Its turn lasts until the load ends. */
   private void callWhenItsTurnComes(Batch<K, V> batch) {
-    Turn turn = cap.ask(false, Nanos.FOREVER);
+    Turn turn = turnFor(batch, false);
     var unusedEnd = batch.done.whenComplete((nothing, failure) -> turn.end());
     Consumer<Boolean> call =
         came -> {
@@ -221,7 +225,7 @@ final class LoadRunner<K, V> {
     return Nesting.callLoader(
         () -> {
           try {
-            return batch.span.around(() -> batch.loader.call().apply(keys));
+            return cap.callLoader(() -> batch.span.around(() -> batch.loader.call().apply(keys)));
           } catch (Throwable e) {
             Thrown.keepInterrupt(e);
             throw e;
@@ -255,6 +259,10 @@ final class LoadRunner<K, V> {
     var cause =
         new TimeoutException("it took longer than hardTimeout, " + Duration.ofNanos(hardTimeout));
     Nesting.runEnding(() -> endings.timedOut(batch, cause));
+  }
+
+  private Turn turnFor(Batch<K, V> batch, boolean onThisThread) {
+    return batch.loader.borrowsTurn() ? cap.borrowed() : cap.ask(onThisThread, Nanos.FOREVER);
   }
 
   private void checkCame(boolean turnCame) throws TimeoutException {

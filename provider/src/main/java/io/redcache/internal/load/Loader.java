@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param blocks whether the call returns only once it has the values
  * @param settings chooses the call's own settings for a value, or for its absence
+ * @param borrowsTurn whether it runs on the turn of the loader that asked for it
  */
 public record Loader<K, V>(
     Function<List<K>, CompletionStage<? extends @Nullable Map<? extends K, ? extends V>>> call,
     boolean blocks,
-    @Nullable Function<? super @Nullable V, EntrySettings> settings) {
+    @Nullable Function<? super @Nullable V, EntrySettings> settings,
+    boolean borrowsTurn) {
 
   /** For batches of one key. */
   public static <K, V> Loader<K, V> single(Function<? super K, ? extends @Nullable V> loader) {
@@ -30,7 +32,8 @@ public record Loader<K, V>(
             CompletableFuture.completedFuture(
                 Collections.<K, V>singletonMap(keys.get(0), loader.apply(keys.get(0)))),
         true,
-        null);
+        null,
+        false);
   }
 
   public static <K, V> Loader<K, V> bulk(
@@ -38,7 +41,8 @@ public record Loader<K, V>(
     return new Loader<>(
         keys -> CompletableFuture.completedFuture(loader.apply(new LinkedHashSet<>(keys))),
         true,
-        null);
+        null,
+        false);
   }
 
   /** For batches of one key. */
@@ -53,10 +57,15 @@ public record Loader<K, V>(
               .thenApply(value -> Collections.<K, V>singletonMap(key, value));
         },
         false,
-        null);
+        null,
+        false);
   }
 
   public Loader<K, V> with(Function<? super @Nullable V, EntrySettings> own) {
-    return new Loader<>(call, blocks, own);
+    return new Loader<>(call, blocks, own, borrowsTurn);
+  }
+
+  Loader<K, V> borrowingTurn() {
+    return new Loader<>(call, blocks, settings, true);
   }
 }

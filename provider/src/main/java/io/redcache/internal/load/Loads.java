@@ -99,6 +99,14 @@ public final class Loads<K, V> {
     }
   }
 
+  /**
+   * Readies a loader to run on another thread. If a loader asks for it and then waits, it must not
+   * queue behind that one's turn.
+   */
+  public Loader<K, V> detach(Loader<K, V> loader) {
+    return runner.isInLoaderWithTurn() ? loader.borrowingTurn() : loader;
+  }
+
   /** For a caller that must not block. */
   public void runDetached(LoadCandidate<K> candidate, Loader<K, V> loader) {
     if (candidate.leads()) {

@@ -30,7 +30,8 @@ public final class Reloads<K, V> {
   public CompletableFuture<@Nullable V> refresh(K key, Loader<K, V> loader) {
     K own = store.keys().copy(key);
     CompletableFuture<@Nullable V> result = new CompletableFuture<>();
-    context.stepAsync(result, () -> refresh(own, store.peek(own), loader, result));
+    Loader<K, V> detached = loads.detach(loader);
+    context.stepAsync(result, () -> refresh(own, store.peek(own), detached, result));
     return result;
   }
 

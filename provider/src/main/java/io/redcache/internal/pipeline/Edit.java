@@ -6,7 +6,12 @@ import io.redcache.internal.expiry.Attempt;
 import io.redcache.internal.refresh.Miss;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.TagLog;
+import io.redcache.internal.store.Tags;
+import io.redcache.internal.tags.Marks;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +43,9 @@ final class Edit<K, V> {
     EXPIRE
   }
 
+  /** As many as a call and a policy can give together. */
+  private static final int MAX_TAGS = 32;
+
   final K key;
 
   /** The instant at which the entry was judged live or not. */
@@ -56,6 +64,9 @@ final class Edit<K, V> {
   @Nullable Object packed;
   @Nullable EntrySettings settings;
   @Nullable Attempt attempt;
+
+  /** The writer's own miss, after which a removal by tag beats the value. */
+  @Nullable Attempt madeSince;
 
   /** Whether a read missed early, if the writer's own lease tells. */
   @Nullable Boolean renews;
@@ -129,5 +140,40 @@ final class Edit<K, V> {
 
   V newValue() {
     return Objects.requireNonNull(value);
+  }
+
+  /** The call's tags and the policy's. A write that cannot name any keeps those of the entry. */
+  @Nullable Tags tags(@Nullable EntrySettings policy) {
+    Entry old = action == Action.PUT || settings != null ? null : predecessor();
+    Tags kept = old == null ? null : old.tags();
+    if (kept == null && policy == null && settings == null) {
+      return null;
+    }
+    Set<String> names = new LinkedHashSet<>(policy == null ? List.of() : policy.getTags());
+    names.addAll(settings == null ? List.of() : settings.getTags());
+    if (kept != null) {
+      kept.names().stream().takeWhile(name -> names.size() < MAX_TAGS).forEach(names::add);
+    }
+    return names.isEmpty() ? null : stamp(List.copyOf(names), kept);
+  }
+
+  /** A refresh has one even if its entry was reclaimed while it ran. */
+  private @Nullable Entry predecessor() {
+    if (action != Action.LOAD) {
+      return live;
+    }
+    return found == null && attempt != null ? attempt.seen() : found;
+  }
+
+  private Tags stamp(List<String> names, @Nullable Tags kept) {
+    Marks known = context.marks();
+    if (madeSince != null) {
+      return known.stamp(names, madeSince.marks(), madeSince.at());
+    }
+    Tags stamped = derived || kept != null ? known.stamp(names, marks, now) : known.stamp(names);
+    // A mark may have come after the old entry was judged live, and before this edit began.
+    return kept != null && live != null && known.reach(live)
+        ? new Tags(names, kept.since())
+        : stamped;
   }
 }

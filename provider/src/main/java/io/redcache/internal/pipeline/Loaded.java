@@ -37,7 +37,7 @@ public final class Loaded<K, V> {
     return done;
   }
 
-  /** Whether one of its tags was removed or expired while it was being loaded. */
+  /** Whether one of its tags may have been removed or expired while it was being loaded. */
   public boolean isOutdated() {
     return outdated;
   }

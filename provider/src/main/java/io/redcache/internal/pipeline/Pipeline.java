@@ -18,13 +18,10 @@ import io.redcache.internal.store.Condition;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Slot;
 import io.redcache.internal.store.Store;
-import io.redcache.internal.store.Tags;
 import io.redcache.internal.store.Write;
 import io.redcache.internal.store.Written;
 import io.redcache.internal.time.Nanos;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +37,6 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline<K, V> {
   /** A key that is contended this much is better served by the lock's queue. */
   private static final int TRIES_WITHOUT_LOCK = 3;
-
-  /** As many as a call and a policy can give together. */
-  private static final int MAX_TAGS = 32;
 
   private final CacheContext<K, V> context;
   private final Store<K, V> store;
@@ -212,7 +206,8 @@ public final class Pipeline<K, V> {
    */
   private void drop(Slot slot, Edit<K, V> edit, Miss<K> miss, @Nullable Entry before) {
     statistics.count(Counter.DROPPED_PUTS);
-    if (before != null && !miss.yieldsTo(before)) {
+    // The writer has stored this put, so any other value is now wrong.
+    if (before != null && (writer.isEnabled() || !miss.yieldsTo(before, edit.now))) {
       slot.reclaim(edit.now);
       count(Action.PURGE, Written.over(before, edit.now), false);
       listeners.fire(edit.key, Change.between(before, null, edit.now));
@@ -275,10 +270,10 @@ public final class Pipeline<K, V> {
                   effect(edit),
                   edit.attempt,
                   Lifetimes.merge(edit.settings, policy),
-                  tagsFor(edit, policy)),
+                  edit.tags(policy)),
               now);
     } else if (edit.action == Action.LOAD) {
-      edit.result = lifetimes.absence(now, () -> tagsFor(edit, null));
+      edit.result = lifetimes.absence(now, () -> edit.tags(null));
     } else if (edit.action == Action.EXPIRE && found != null && found.value() != null) {
       edit.result = found.expiredAt(now);
     }
@@ -298,30 +293,5 @@ public final class Pipeline<K, V> {
       return Effect.UPDATE;
     }
     return edit.action == Action.SET ? Effect.UPDATE_BEFORE_RENEWAL : Effect.RENEW;
-  }
-
-  /** The call's tags and the policy's. A write that cannot name any keeps those of the entry. */
-  private @Nullable Tags tagsFor(Edit<K, V> edit, @Nullable EntrySettings policy) {
-    Entry old = edit.action == Action.LOAD ? edit.found : edit.live;
-    Tags kept =
-        old == null || edit.action == Action.PUT || edit.settings != null ? null : old.tags();
-    if (kept == null && policy == null && edit.settings == null) {
-      return null;
-    }
-    Set<String> names = new LinkedHashSet<>(policy == null ? List.of() : policy.getTags());
-    names.addAll(edit.settings == null ? List.of() : edit.settings.getTags());
-    if (kept != null) {
-      kept.names().stream().takeWhile(name -> names.size() < MAX_TAGS).forEach(names::add);
-    }
-    if (names.isEmpty()) {
-      return null;
-    }
-    List<String> all = List.copyOf(names);
-    if (edit.attempt != null) {
-      return context.marks().stamp(all, edit.attempt.marks(), edit.attempt.at());
-    }
-    return edit.derived || kept != null
-        ? context.marks().stamp(all, edit.marks, edit.now)
-        : context.marks().stamp(all);
   }
 }

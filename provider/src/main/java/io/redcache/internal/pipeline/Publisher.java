@@ -5,6 +5,7 @@ import io.redcache.internal.pipeline.Edit.Action;
 import io.redcache.internal.refresh.Misses;
 import io.redcache.internal.store.Condition;
 import io.redcache.internal.store.Entry;
+import io.redcache.internal.store.Lifetime;
 import io.redcache.internal.store.Slot;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.store.Write;
@@ -65,6 +66,8 @@ public final class Publisher<K, V> {
         Edit<K, V> edit = describe(loaded, entry);
         pipeline.commit(slot, edit);
         published(loaded, edit);
+      } else {
+        beaten(loaded);
       }
       loaded.done = true;
     }
@@ -75,6 +78,7 @@ public final class Publisher<K, V> {
     edit.store(Action.LOAD, loaded.value, loaded.packed);
     edit.settings = loaded.settings;
     edit.attempt = loaded.attempt;
+    edit.madeSince = loaded.attempt;
     edit.renews = loaded.lease.renews();
     return edit;
   }
@@ -84,12 +88,30 @@ public final class Publisher<K, V> {
     if (written != null && written.wasMade()) {
       pipeline.made(edit, written);
       published(loaded, edit);
+    } else if (loaded.done) {
+      beaten(loaded);
     }
   }
 
   private void published(Loaded<K, V> loaded, Edit<K, V> edit) {
-    misses.measured(edit.now - loaded.attempt.at());
-    loaded.outdated = edit.result != null && context.marks().reach(edit.result);
+    misses.measured(loaded.attempt, edit.now);
+    loaded.outdated =
+        edit.result != null
+            ? context.marks().reach(edit.result)
+            : wasMarkedSince(loaded) && reachesAbsence(edit);
+  }
+
+  /** Only storing a load tells its tags, so any mark since it began may be one of them. */
+  private void beaten(Loaded<K, V> loaded) {
+    loaded.outdated = wasMarkedSince(loaded);
+  }
+
+  private boolean wasMarkedSince(Loaded<K, V> loaded) {
+    return context.marks().position().sequence() != loaded.attempt.marks().sequence();
+  }
+
+  private boolean reachesAbsence(Edit<K, V> edit) {
+    return context.marks().reach(Entry.of(null, edit.now, Lifetime.ETERNAL, 0, edit.tags(null)));
   }
 
   private static Condition.Leased condition(Loaded<?, ?> loaded) {

@@ -48,6 +48,7 @@ record Put<K, V>(
     boolean answers =
         attempt != null && (edit.found == null || Entry.unchanged(attempt.seen(), edit.found));
     edit.attempt = answers ? attempt : null;
+    edit.madeSince = miss != null && (answers || miss.isGuarded()) ? miss.attempt() : null;
     return true;
   }
 }

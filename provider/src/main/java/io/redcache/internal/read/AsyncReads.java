@@ -27,7 +27,8 @@ public final class AsyncReads<K, V> {
   public CompletableFuture<@Nullable V> get(K key, Loader<K, V> loader) {
     var read = new LoadingRead<>(context, serving, loads, context.store().keys().copy(key), false);
     CompletableFuture<@Nullable V> result = new CompletableFuture<>();
-    context.stepAsync(result, () -> follow(read, context.store().get(read.key), loader, result));
+    Loader<K, V> detached = loads.detach(loader);
+    context.stepAsync(result, () -> follow(read, context.store().get(read.key), detached, result));
     return result;
   }
 

@@ -46,6 +46,10 @@ public final class Elections<K> {
     cap = limit == 0 ? null : new RefreshCap<>(limit);
   }
 
+  LoadCap loadCap() {
+    return loadCap;
+  }
+
   public Patience patience() {
     return patience;
   }

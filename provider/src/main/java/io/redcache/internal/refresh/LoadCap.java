@@ -3,14 +3,18 @@ package io.redcache.internal.refresh;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.time.Nanos;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Limits the loads of one cache that run at once in this JVM. Each needs a {@link Turn}, and turns
@@ -29,6 +33,9 @@ public final class LoadCap {
     private final CompletableFuture<Boolean> settled = new CompletableFuture<>();
     private long until;
 
+    /** Set if it ends with a put of this key that answers no thread's own miss. */
+    private volatile @Nullable Object key;
+
     private Turn(long thread, long length, long askedAt) {
       this.thread = thread;
       this.length = length;
@@ -43,6 +50,12 @@ public final class LoadCap {
     /** False if the load runs on a turn that its thread had already. */
     boolean isOwn() {
       return length > 0;
+    }
+
+    void endWithPutOf(Object missed) {
+      if (isOwn()) {
+        key = missed;
+      }
     }
 
     /** Gives the turn back, or leaves the queue. It may be called more than once. */
@@ -62,6 +75,12 @@ public final class LoadCap {
   private final Turn free = new Turn(Miss.NO_THREAD, 0, 0);
   private final Set<Turn> running = new HashSet<>();
   private final Set<Turn> waiting = new LinkedHashSet<>();
+
+  /**
+   * The threads that are in a loader, once for each. Its turn may be tied to none, or to another.
+   */
+  private final List<Long> inLoader = new ArrayList<>();
+
   private volatile boolean full;
 
   public LoadCap(CacheContext<?, ?> context) {
@@ -108,7 +127,31 @@ public final class LoadCap {
       return false;
     }
     synchronized (this) {
-      return running.stream().anyMatch(turn -> turn.thread == Miss.currentThread());
+      return inLoader.contains(Miss.currentThread())
+          || running.stream().anyMatch(turn -> turn.thread == Miss.currentThread());
+    }
+  }
+
+  /** For a load that runs on the turn of the loader that asked for it. */
+  public Turn borrowed() {
+    return free;
+  }
+
+  /** Calls a loader whose turn has come, which is this thread's for as long as the call lasts. */
+  public <T> T callLoader(Supplier<T> loader) {
+    if (limit == 0) {
+      return loader.get();
+    }
+    Long thread = Miss.currentThread();
+    synchronized (this) {
+      inLoader.add(thread);
+    }
+    try {
+      return loader.get();
+    } finally {
+      synchronized (this) {
+        inLoader.remove(thread);
+      }
     }
   }
 
@@ -124,6 +167,18 @@ public final class LoadCap {
     if (limit > 0) {
       context.alarm().ring();
       change(() -> {});
+    }
+  }
+
+  /** Ends the turn of one of the key's misses that any thread may answer. */
+  void answered(Object key) {
+    if (limit > 0) {
+      change(
+          () ->
+              running.stream()
+                  .filter(turn -> key.equals(turn.key))
+                  .findAny()
+                  .ifPresent(running::remove));
     }
   }
 

@@ -58,10 +58,13 @@ public final class Miss<K> {
 
   /**
    * Whether its put, if dropped, leaves an entry in place. Callers that load one key side by side
-   * must not remove each other's values, or under steady traffic the key would never be cached.
+   * must not remove each other's values, or under steady traffic the key would never be cached. But
+   * a put that comes much later than a load would may be a write, whose loss would leave an old
+   * value.
    */
-  public boolean yieldsTo(Entry present) {
-    return keptByFramework || (!elected && present.loadNanos() > 0);
+  public boolean yieldsTo(Entry present, long now) {
+    long load = present.loadNanos();
+    return keptByFramework || (!elected && load > 0 && now - attempt.at() < Patience.waitFor(load));
   }
 
   /** A slow load ends after its entry has gone, so a refresh is remembered for another lifetime. */

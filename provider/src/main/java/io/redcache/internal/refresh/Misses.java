@@ -6,8 +6,9 @@ import io.redcache.internal.expiry.Attempt;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Lease;
 import io.redcache.internal.time.Nanos;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import javax.cache.CacheException;
 import javax.cache.integration.CacheLoaderException;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +40,8 @@ public final class Misses<K> {
   private final MissesByThread<K> byThread = new MissesByThread<>();
   private final LoadTimer<K> timer = new LoadTimer<>();
 
-  /** By the id of the lease that was given up. */
-  private final Map<Long, Failure> failures = new ConcurrentHashMap<>();
+  /** By the id of the lease that was given up, oldest first. */
+  private final Map<Long, Failure> failures = Collections.synchronizedMap(new LinkedHashMap<>());
 
   public Misses(CacheContext<K, ?> context, Elections<K> elections, Advice advice) {
     this.context = context;
@@ -61,9 +62,8 @@ public final class Misses<K> {
 
   /** Keeps a miss for the put that will answer it, with the turn that its load has. */
   public void remember(Miss<K> miss, Answerer answerer, LoadCap.@Nullable Turn turn) {
-    // A thread that reads again gets an empty turn, which must not replace the one that it has.
-    if (miss.turn == null || (turn != null && turn.isOwn())) {
-      miss.turn = turn;
+    if (turn != null) {
+      keepTurn(miss, answerer, turn);
     }
     if (miss.remembered) {
       return;
@@ -78,7 +78,7 @@ public final class Misses<K> {
               ? 0
               : HibernateKeys.rechecks(miss.key);
       byThread.add(Miss.currentThread(), miss);
-    } else if (answerer == Answerer.ANY_THREAD && (miss.isGuarded() || turn != null)) {
+    } else if (answerer == Answerer.ANY_THREAD && miss.isGuarded()) {
       rememberForAnyThread(miss);
     }
     // Under full protection a cold miss is too common to time twice, and its own thread times it.
@@ -130,7 +130,11 @@ public final class Misses<K> {
   /** Takes the miss that a put or a release by this thread answers. */
   public @Nullable Miss<K> take(K key) {
     Miss<K> own = byThread.take(Miss.currentThread(), key);
-    return own != null ? own : byThread.take(Miss.NO_THREAD, key);
+    if (own != null) {
+      return own;
+    }
+    elections.loadCap().answered(key);
+    return byThread.take(Miss.NO_THREAD, key);
   }
 
   /** The miss from which to time a put whose thread has none. */
@@ -141,11 +145,11 @@ public final class Misses<K> {
   /** Hears that a miss's load has ended with a put, whether or not that will be stored. */
   public void loaded(Miss<K> miss, long now) {
     endTurn(miss);
-    measured(now - miss.attempt().at());
+    measured(miss.attempt(), now);
   }
 
-  public void measured(long load) {
-    elections.patience().measured(load);
+  public void measured(Attempt attempt, long now) {
+    elections.patience().measured(now - attempt.at(), now);
   }
 
   /** Hears of a put, stored or not. */
@@ -178,8 +182,8 @@ public final class Misses<K> {
     try {
       if (miss.isElected()) {
         // Before the lease ends, which wakes the waiters.
-        if (failure != null && failures.size() < MAX_FAILURES) {
-          failures.put(lease.id(), new Failure(failure, context.store().now()));
+        if (failure != null) {
+          keepFailure(lease, new Failure(failure, context.store().now()));
         }
         timer.stop(miss.key);
         advice.released();
@@ -223,6 +227,28 @@ public final class Misses<K> {
     timer.clear();
     byThread.removeIf(miss -> true);
     failures.clear();
+  }
+
+  /** The oldest makes room, since its waiters are the likeliest to have heard. */
+  private void keepFailure(Lease lease, Failure failure) {
+    synchronized (failures) {
+      failures.put(lease.id(), failure);
+      if (failures.size() > MAX_FAILURES) {
+        failures.remove(failures.keySet().iterator().next());
+      }
+    }
+  }
+
+  private void keepTurn(Miss<K> miss, Answerer answerer, LoadCap.Turn turn) {
+    if (answerer == Answerer.ANY_THREAD) {
+      turn.endWithPutOf(miss.key);
+    } else if (turn.isOwn()) {
+      miss.turn = turn;
+    } else if (answerer == Answerer.THIS_THREAD) {
+      // A thread that reads again gets an empty turn, and still has that of its earlier miss.
+      Miss<K> earlier = own(miss.key);
+      miss.turn = earlier == null ? null : earlier.turn;
+    }
   }
 
   /** The earlier of two misses is kept while its lease runs, since its put may be the older. */

@@ -23,6 +23,12 @@ public final class Patience {
 
   private static final double DECAY = 0.9;
 
+  /**
+   * How long a slow load counts in full. If other keys' fast loads wiped it out at once, a slow key
+   * would get rivals each time, whose late puts would remove its value each time.
+   */
+  private static final long MEMORY = 10 * Nanos.SECOND;
+
   private final HibernateKeys hibernateKeys = new HibernateKeys();
   private volatile boolean full;
   private final boolean waitChosen;
@@ -30,6 +36,8 @@ public final class Patience {
 
   /** The slowest recent load of any key. It stands in for that of a key with no entry. */
   private volatile long slowest;
+
+  private volatile long decaysFrom = Long.MIN_VALUE;
 
   Patience(CacheContext<?, ?> context) {
     full = Implied.isFullyProtected(context.name(), context.configuration());
@@ -55,9 +63,7 @@ public final class Patience {
 
   /** Zero if reads of the key do not wait. */
   public long waitFor(Object key, @Nullable Entry entry) {
-    return waitChosen || !protects(key)
-        ? chosenWait
-        : Math.max(USUAL_WAIT, Nanos.times(load(entry), LOADS_PER_WAIT));
+    return waitChosen || !protects(key) ? chosenWait : waitFor(load(entry));
   }
 
   long coldLease(Object key, @Nullable Entry entry, Lease.Holder holder) {
@@ -69,11 +75,24 @@ public final class Patience {
     return Math.max(usual, Nanos.times(load(entry), LOADS_PER_LEASE));
   }
 
-  void measured(long load) {
+  void measured(long load, long now) {
     long before = slowest;
-    if (full && Math.max(load, before) > SLOW) {
-      slowest = Math.max(load, Nanos.times(before, DECAY));
+    if (!full || Math.max(load, before) <= SLOW) {
+      return;
     }
+    long decayed = Nanos.times(before, DECAY);
+    if (load >= decayed) {
+      // What looks like one very slow load may be a write, long after a miss that found nothing.
+      slowest = Math.min(load, waitFor(before));
+      decaysFrom = now + MEMORY;
+    } else if (now >= decaysFrom) {
+      slowest = decayed;
+    }
+  }
+
+  /** The usual wait where loads take this long. */
+  static long waitFor(long load) {
+    return Math.max(USUAL_WAIT, Nanos.times(load, LOADS_PER_WAIT));
   }
 
   private long load(@Nullable Entry entry) {

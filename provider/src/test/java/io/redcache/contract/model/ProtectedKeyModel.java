@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class ProtectedKeyModel {
   static final int LEASE = 2_000;
   private static final int MOMENT = 1_000;
+  private static final int WAIT = 5_000;
 
   private enum Kind {
     HELD,
@@ -29,7 +30,7 @@ final class ProtectedKeyModel {
     }
   }
 
-  private record Miss(Lease lease, boolean elected, int changes, int tagRemovals) {}
+  private record Miss(Lease lease, boolean elected, int changes, int tagRemovals, long at) {}
 
   long now;
   int expiredLeases;
@@ -38,7 +39,10 @@ final class ProtectedKeyModel {
   private final Map<Integer, Miss> misses = new HashMap<>();
   private @Nullable String value;
   private boolean tagged;
-  private boolean loaded;
+
+  /** How long the value took to load, or -1 if it was simply written. */
+  private long loadTime;
+
   private @Nullable Lease lease;
   private int changes;
   private int tagRemovals;
@@ -55,9 +59,9 @@ final class ProtectedKeyModel {
     if (lease == null || now >= lease.until || lease.kind == Kind.FAILED) {
       expiredLeases += lease != null && lease.kind == Kind.HELD ? 1 : 0;
       lease = new Lease(Kind.HELD, now + LEASE);
-      misses.put(caller, new Miss(lease, true, changes, tagRemovals));
+      misses.put(caller, new Miss(lease, true, changes, tagRemovals, now));
     } else if (own == null || !own.elected() || own.lease() != lease) {
-      misses.put(caller, new Miss(lease, false, changes, tagRemovals));
+      misses.put(caller, new Miss(lease, false, changes, tagRemovals, now));
     }
     return null;
   }
@@ -70,14 +74,16 @@ final class ProtectedKeyModel {
     if (miss != null && miss.changes() != changes) {
       droppedPuts++;
       // A plain write may have kept the load time of the value before it.
-      boolean stays = !miss.elected() && (loaded || actual != null);
+      boolean stays =
+          !miss.elected()
+              && (loadTime < 0 ? actual != null : now - miss.at() < Math.max(WAIT, 4 * loadTime));
       value = stays ? value : null;
       return;
     }
     remove();
     value = withTag && miss != null && miss.tagRemovals() != tagRemovals ? null : next;
     tagged = withTag;
-    loaded = miss != null;
+    loadTime = miss == null ? -1 : now - miss.at();
   }
 
   void release(int caller, boolean failed) {

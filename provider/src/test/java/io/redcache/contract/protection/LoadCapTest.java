@@ -14,12 +14,14 @@ import io.redcache.Protection;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.testing.Call;
 import io.redcache.testing.Read;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import javax.cache.integration.CacheLoaderException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The cap on the loads of one cache in one JVM, cold ones included. */
@@ -135,5 +137,55 @@ class LoadCapTest extends ProtectedFixture {
 
   private RedCacheConfiguration<String, String> capped(int limit) {
     return config(RED).setMaxConcurrentLoads(limit);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Protection.class)
+  void aCallerThatChecksTwiceGivesItsTurnBackWithItsPut(Protection protection) {
+    open(capped(1).setProtection(protection));
+    assertThat(cache.get(KEY)).isNull();
+    elsewhere(() -> cache.remove(KEY));
+    assertThat(cache.get(KEY)).isNull();
+    cache.put(KEY, NEW);
+
+    assertATurnIsFree();
+  }
+
+  @Test
+  void asynchronousMissesOfOneKeyGiveTheirTurnsBackWithTheirPuts() {
+    open(capped(2).setProtection(Protection.FULL));
+    assertThat(Call.resultOf(cache.getAsync(KEY))).isNull();
+    assertThat(Call.resultOf(cache.getAsync(KEY))).isNull();
+    cache.put(KEY, NEW);
+    cache.put(KEY, NEW);
+
+    assertThat(cache.get("takes the first turn")).isNull();
+    assertATurnIsFree();
+  }
+
+  @ParameterizedTest
+  @MethodSource("loadingReads")
+  void aLoaderNeedsNoSecondTurnHoweverItReads(Read how) {
+    open(capped(1), how);
+
+    assertThat(Call.elsewhere(() -> cache.get("blocking", key -> read()))).isEqualTo(NEW);
+    assertThat(statistics().getDelayedLoads()).isZero();
+  }
+
+  @Test
+  void aLoaderThatReturnsAFutureNeedsNoSecondTurn() {
+    open(capped(1));
+    var outer =
+        cache.getAsync(
+            KEY, key -> cache.getAsync("inner", inner -> CompletableFuture.completedFuture(NEW)));
+
+    assertThat(Call.resultOf(outer)).isEqualTo(NEW);
+    assertThat(statistics().getDelayedLoads()).isZero();
+  }
+
+  private void assertATurnIsFree() {
+    Call<String> next = Call.start(() -> read("other"));
+    eventually(() -> assertThat(next.isDone() || statistics().getDelayedLoads() > 0).isTrue());
+    assertThat(statistics().getDelayedLoads()).isZero();
   }
 }

@@ -6,6 +6,7 @@ import static io.redcache.testing.Values.KEY;
 import static io.redcache.testing.Values.NEW;
 import static io.redcache.testing.Values.OLD;
 import static io.redcache.testing.Values.WRITTEN;
+import static java.time.Duration.ZERO;
 import static java.time.Duration.ofHours;
 import static javax.cache.event.EventType.CREATED;
 import static javax.cache.event.EventType.REMOVED;
@@ -24,6 +25,7 @@ import javax.cache.event.EventType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -171,5 +173,55 @@ class OvertakenPutTest extends ProtectedFixture {
     cache.putAll(Map.of(KEY, OLD, "its own", OLD));
 
     assertThat(Operation.contents(cache)).isEqualTo(Map.of(KEY, NEW, "its own", OLD));
+  }
+
+  @Test
+  void aMissThatPutIfAbsentFoundAnsweredGuardsNoLaterPut() {
+    open(full(RED));
+    assertThat(cache.get(KEY)).isNull();
+    Call.run(() -> cache.put(KEY, OLD)).result();
+    assertThat(cache.putIfAbsent(KEY, OLD)).isFalse();
+    cache.put(KEY, WRITTEN);
+
+    assertThat(stored()).isEqualTo(WRITTEN);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"LOADER", "BULK_LOADER", "ASYNC_LOADER"})
+  void aMissThatALoadingReadAnsweredGuardsNoLaterPut(Read how) {
+    open(full(RED), how);
+    assertThat(cache.get(KEY)).isNull();
+    assertThat(read()).isEqualTo(NEW);
+    cache.put(KEY, WRITTEN);
+
+    assertThat(stored()).isEqualTo(WRITTEN);
+  }
+
+  @Test
+  void aPutLongAfterAMissMayBeAWriteAndLeavesNoOlderValue() {
+    open(full(RED).setColdKeyWait(ZERO));
+    missBesideALoad();
+    clock.advance(5);
+    cache.put(KEY, WRITTEN);
+
+    assertThat(stored()).isNull();
+  }
+
+  @Test
+  void aPutThatReachedTheWriterLeavesNoOtherValue() {
+    Writer writer = new Writer();
+    open(writer.behind(full(RED).setColdKeyWait(ZERO)));
+    missBesideALoad();
+    cache.put(KEY, WRITTEN);
+
+    assertThat(writer.records()).containsEntry(KEY, WRITTEN);
+    assertThat(stored()).isNull();
+  }
+
+  private void missBesideALoad() {
+    Lookup<String> refresher = miss();
+    assertThat(cache.get(KEY)).isNull();
+    clock.advance(0.1);
+    refresher.put(OLD, null);
   }
 }

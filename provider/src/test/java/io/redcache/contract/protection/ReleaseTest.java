@@ -13,6 +13,7 @@ import io.redcache.internal.jcache.Lookup;
 import io.redcache.testing.Call;
 import io.redcache.testing.Source;
 import java.util.List;
+import java.util.stream.IntStream;
 import javax.cache.integration.CacheLoaderException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,5 +116,16 @@ class ReleaseTest extends ProtectedFixture {
     assertThat(waiter.result()).isEqualTo(NEW);
     cache.close();
     cache.release(KEY);
+  }
+
+  @Test
+  void aFailureIsSharedHoweverManyCameBeforeIt() {
+    open(patient(RED));
+    IntStream.range(0, scaled(1_100)).forEach(i -> framework().lookUp("key " + i).fail(failure));
+    Lookup<String> leader = miss();
+    Call<String> waiter = Call.start(() -> cache.get(KEY)).awaitBlocked();
+    leader.fail(failure);
+
+    assertThatThrownBy(waiter::result).cause().isSameAs(failure);
   }
 }

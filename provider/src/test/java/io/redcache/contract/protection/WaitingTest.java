@@ -13,6 +13,7 @@ import io.redcache.internal.jcache.Lookup;
 import io.redcache.testing.Call;
 import io.redcache.testing.Policy;
 import io.redcache.testing.Read;
+import java.util.stream.IntStream;
 import javax.cache.expiry.AccessedExpiryPolicy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +52,9 @@ class WaitingTest extends ProtectedFixture {
   @Test
   void oneLineIsEnoughToMakeAReadWait() {
     open(full(RED));
+    // The wait is in real time, and grows with slow loads until it outlasts any stall.
+    loadsTake(50);
+    IntStream.range(0, 3).forEach(i -> read("slow " + i));
     Lookup<String> first = miss();
     Call<String> waiter = Call.start(() -> cache.get(KEY));
     eventually(() -> assertThat(statistics().getColdKeyWaits()).isOne());
@@ -129,5 +133,30 @@ class WaitingTest extends ProtectedFixture {
     assertThat(getElsewhere()).isNull();
     assertThat(getElsewhere()).isNull();
     assertThat(statistics().getColdKeyWaits()).isZero();
+  }
+
+  @Test
+  void fastLoadsOfOtherKeysDoNotShortenTheLeaseAtOnce() {
+    open(full(RED));
+    loadsTake(4);
+    assertThat(read("slow")).isEqualTo(NEW);
+    loadsTake(0);
+    IntStream.range(0, 30).forEach(i -> read("fast " + i));
+    miss();
+
+    clock.moveToJustBefore(4 + 6);
+    assertThat(isLeased()).isTrue();
+  }
+
+  @Test
+  void oneLatePutDoesNotMakeEveryLeaseLong() {
+    open(full(RED));
+    assertThat(cache.get("not found, and created later")).isNull();
+    clock.moveTo(50);
+    cache.put("not found, and created later", NEW);
+    miss();
+
+    clock.moveTo(50 + 7.5);
+    assertThat(isLeased()).isFalse();
   }
 }

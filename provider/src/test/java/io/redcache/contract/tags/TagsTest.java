@@ -18,6 +18,7 @@ import io.redcache.EntrySettings;
 import io.redcache.Protection;
 import io.redcache.testing.Call;
 import io.redcache.testing.ContractFixture;
+import io.redcache.testing.Gate;
 import io.redcache.testing.Operation;
 import io.redcache.testing.Policy;
 import io.redcache.testing.Read;
@@ -234,5 +235,64 @@ class TagsTest extends ContractFixture {
     assertThatThrownBy(() -> TAGGED.withTags("\ud83d")).hasMessageContaining("surrogate");
     assertThatThrownBy(() -> TAGGED.withTags(entries(15).keySet().toArray(String[]::new)))
         .hasMessageContaining("16");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void itBeatsARefreshWhoseEntryIsReclaimedMeanwhile(boolean listening) {
+    open(config(RED), Read.READ_THROUGH);
+    if (listening) {
+      recordEvents();
+    }
+    cache.put(KEY, OLD, TAGGED);
+    clock.advance(80);
+    Call<String> slow = startHeldRead();
+    cache.removeTagged(TAG);
+    cache.cleanUp();
+    finish(slow);
+
+    assertThat(stored()).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLaterReadDoesNotShareALoadThatWasThenBeatenAgain(boolean listening) {
+    open(config(RED).setEntryPolicy((key, value) -> TAGGED), Read.LOADER);
+    if (listening) {
+      recordEvents();
+    }
+    source.answers(OLD);
+    Call<String> slow = startHeldRead();
+    source.answers(NEW);
+    cache.removeTagged(TAG);
+    Call<String> later = Call.start(this::read).awaitBlocked();
+    cache.remove(KEY);
+    finish(slow);
+
+    assertThat(later.result()).isEqualTo(NEW);
+  }
+
+  @Test
+  void anotherThreadsEarlierMissDoesNotCostAPutItsValue() {
+    openDue(config(RED));
+    assertThat(getElsewhere()).isNull();
+    cache.removeTagged(TAG);
+    cache.put(KEY, WRITTEN, TAGGED);
+
+    assertThat(stored()).isEqualTo(WRITTEN);
+  }
+
+  @Test
+  void aLaterReadDoesNotShareALoadThatFoundNothing() {
+    open(config(RED));
+    Gate gate = source.holdNextLoad();
+    source.answers(null);
+    Call<String> slow = Call.start(() -> cache.get(KEY, source::load, TAGGED));
+    gate.awaitArrival();
+    cache.removeTagged(TAG);
+    Call<String> later = Call.start(() -> cache.get(KEY, key -> NEW, TAGGED)).awaitBlocked();
+    finish(slow);
+
+    assertThat(later.result()).isEqualTo(NEW);
   }
 }
