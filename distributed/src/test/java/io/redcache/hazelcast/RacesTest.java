@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -279,9 +280,10 @@ class RacesTest {
     interlude.before(
         request,
         () -> {
-          calls.add(late.getAsync("k", key -> backend));
-          Waits.eventually(
-              () -> assertThat(nodes.map("redcache-leases").containsKey(KEY)).isTrue());
+          // This loads at once, or waits for the first load and may then begin after the write.
+          AtomicBoolean writing = new AtomicBoolean();
+          calls.add(late.getAsync("k", key -> writing.get() ? completedFuture("later") : backend));
+          writing.set(true);
           CompletableFuture<Void> put = onNewThread(() -> writer.put("k", "written"));
           calls.add(put);
           if (!entries().isLocked(KEY)) {
@@ -293,7 +295,7 @@ class RacesTest {
 
     assertThat(interlude.hasRun()).isTrue();
     calls.forEach(call -> assertThat(call).succeedsWithin(PROMPTLY));
-    assertThat(writer.get("k")).isIn(null, "written");
+    assertThat(writer.get("k")).isIn(null, "written", "later");
   }
 
   @ParameterizedTest

@@ -164,6 +164,27 @@ class SharedStepsTest {
     assertThat(other.get("k")).isEqualTo("other");
   }
 
+  @Test
+  void aFencedWriteLeavesItsEntryWithATimeToLive() {
+    HazelcastInstance client = Loopback.shared().startClient();
+    nodes.closing(client::shutdown);
+    Cache<String, String> cache =
+        nodes.cache(
+            Tap.on(client, stock, request -> {}), strings().setTimeToLive(Duration.ofHours(1)));
+    cache.put("k", "old");
+
+    cache.invoke(
+        "k",
+        (entry, arguments) -> {
+          entry.setValue("new");
+          return null;
+        });
+
+    assertThat(cache.get("k")).isEqualTo("new");
+    eventually(
+        () -> assertThat(entries().getEntryView(KEY).getTtl()).isBetween(3_000_000L, 3_700_000L));
+  }
+
   @ParameterizedTest(name = "by the same node: {0}")
   @ValueSource(booleans = {true, false})
   void aReadDuringAWriteThatKeepsTheLifetimeExtendsIt(boolean sameNode) {

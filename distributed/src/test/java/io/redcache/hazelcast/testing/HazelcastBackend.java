@@ -5,11 +5,9 @@ import io.redcache.hazelcast.DistributedRedCachingProvider;
 import io.redcache.hazelcast.internal.cluster.Connections;
 import io.redcache.hazelcast.internal.store.HazelcastServer;
 import io.redcache.internal.store.StoreFactory;
-import io.redcache.remote.internal.store.RemoteStoreFactory;
 import io.redcache.testing.Backend;
 import java.util.Properties;
 import java.util.UUID;
-import java.util.concurrent.Executor;
 import javax.cache.spi.CachingProvider;
 
 /**
@@ -39,13 +37,7 @@ public final class HazelcastBackend implements Backend {
   @Override
   public Properties managerProperties() {
     return Loopback.properties(
-        "hazelcast.instance.itself",
-        instance,
-        "redcache.namespace",
-        UUID.randomUUID().toString(),
-        // The suites stage their races themselves, so a step must be done when its call returns.
-        RemoteStoreFactory.STEP_EXECUTOR,
-        (Executor) Runnable::run);
+        "hazelcast.instance.itself", instance, "redcache.namespace", UUID.randomUUID().toString());
   }
 
   @Override

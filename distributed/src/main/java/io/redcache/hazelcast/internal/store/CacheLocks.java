@@ -21,12 +21,35 @@ final class CacheLocks {
   private final CacheMaps maps;
   private final LeaseMap leases;
   private final MemberClasses classes;
+  private final DroppedTtls droppedTtls;
   private final Map<Owner, KeyLock> held = new ConcurrentHashMap<>();
 
   CacheLocks(CacheMaps maps, LeaseMap leases, MemberClasses classes) {
     this.maps = maps;
     this.leases = leases;
     this.classes = classes;
+    droppedTtls = new DroppedTtls(maps);
+  }
+
+  CacheMaps maps() {
+    return maps;
+  }
+
+  LeaseMap leases() {
+    return leases;
+  }
+
+  MemberClasses classes() {
+    return classes;
+  }
+
+  DroppedTtls droppedTtls() {
+    return droppedTtls;
+  }
+
+  void released(Key key) {
+    held.remove(Owner.current(key));
+    droppedTtls.keepWithinBound();
   }
 
   @Nullable KeyLock lock(Key key, boolean wait) {
@@ -34,9 +57,8 @@ final class CacheLocks {
     if (taken == null) {
       return null;
     }
-    Owner owner = Owner.current(key);
-    KeyLock lock = new KeyLock(maps, leases, classes, key, taken, () -> held.remove(owner));
-    held.put(owner, lock);
+    KeyLock lock = new KeyLock(this, key, taken);
+    held.put(Owner.current(key), lock);
     return lock;
   }
 

@@ -144,6 +144,7 @@ final class HazelcastCache implements ServerCache {
       target.resumed();
     }
     classes.survey();
+    stock.locks().droppedTtls().restoreIfDue();
     sizeLimit.enforce(maps.entries(), target::invalidated);
   }
 
@@ -154,6 +155,7 @@ final class HazelcastCache implements ServerCache {
 
   @Override
   public void close() {
+    stock.locks().droppedTtls().restoreAll();
     maps.entries().close();
   }
 

@@ -41,8 +41,9 @@ public final class HazelcastServer implements Server {
       StoreFactory.Context context, Connections connections) {
     Integer backups = BACKUPS.find(context.properties()).orElse(null);
     ClusterSettings settings = ClusterSettings.read(context);
+    // An asynchronous loader starts on its caller's thread, and may rely on that thread's context.
     return new RemoteStoreFactory(
-        context, KIND, () -> new HazelcastServer(connections, settings, backups));
+        context, KIND, () -> new HazelcastServer(connections, settings, backups), Runnable::run);
   }
 
   @Override

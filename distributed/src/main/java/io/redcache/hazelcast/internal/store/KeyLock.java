@@ -36,11 +36,11 @@ final class KeyLock implements ServerLock {
   private static final long SURELY_HELD = 2 * Nanos.SECOND;
 
   private final CacheMaps maps;
+  private final CacheLocks locks;
   private final LeaseMap leases;
-  private final MemberClasses classes;
   private final Key key;
   private final MapLock lock;
-  private final Runnable onRelease;
+
   private final HazelcastInstance lockedThrough;
   private final long lockedAt = System.nanoTime();
 
@@ -50,19 +50,12 @@ final class KeyLock implements ServerLock {
   private boolean fetched;
   private @Nullable Object stored;
 
-  KeyLock(
-      CacheMaps maps,
-      LeaseMap leases,
-      MemberClasses classes,
-      Key key,
-      MapLock lock,
-      Runnable onRelease) {
-    this.maps = maps;
-    this.leases = leases;
-    this.classes = classes;
+  KeyLock(CacheLocks locks, Key key, MapLock lock) {
+    this.locks = locks;
     this.key = key;
     this.lock = lock;
-    this.onRelease = onRelease;
+    maps = locks.maps();
+    leases = locks.leases();
     lockedThrough = maps.connection().instance();
   }
 
@@ -77,7 +70,7 @@ final class KeyLock implements ServerLock {
 
   @Override
   public void write(Change change) {
-    if (change.next() == null || !classes.areEverywhere() || !process(change)) {
+    if (change.next() == null || !locks.classes().areEverywhere() || !process(change)) {
       replaceWith(change.next(), change.now());
     }
   }
@@ -90,8 +83,8 @@ final class KeyLock implements ServerLock {
 
   @Override
   public void release() {
-    onRelease.run();
     lock.release();
+    locks.released(key);
   }
 
   /** Writes or removes, and ends the lease, with the calls that any member answers. */
@@ -127,14 +120,10 @@ final class KeyLock implements ServerLock {
                     map -> orForeign(() -> map.putIfAbsent(id, envelope, ttl, MILLISECONDS)))
                 == null;
           }
-          boolean made =
-              old instanceof byte[]
-                  && (lock.call(map -> map.replace(id, old, envelope))
-                      || Objects.deepEquals(fetch(), envelope));
-          if (made && ttl > 0) {
-            lock.run(map -> map.setTtl(id, ttl, MILLISECONDS)); // replace dropped it.
+          if (ttl > 0) {
+            locks.droppedTtls().add(key); // Even if the answer is lost.
           }
-          return made;
+          return old instanceof byte[] && lock.call(map -> map.replace(id, old, envelope));
         });
   }
 

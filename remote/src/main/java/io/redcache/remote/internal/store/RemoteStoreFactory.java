@@ -10,6 +10,7 @@ import io.redcache.internal.settings.ManagerUri;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Store;
 import io.redcache.internal.store.StoreFactory;
+import io.redcache.internal.store.StoreFactory.Context;
 import io.redcache.internal.store.StoreStatus;
 import io.redcache.internal.time.Nanos;
 import io.redcache.remote.internal.codec.Codecs;
@@ -58,6 +59,19 @@ public final class RemoteStoreFactory implements StoreFactory {
    * @param kind as {@link Server#kind}
    */
   public RemoteStoreFactory(Context context, String kind, Supplier<Server> connect) {
+    this(
+        context,
+        kind,
+        connect,
+        context.properties().get(STEP_EXECUTOR) instanceof Executor given ? given : null);
+  }
+
+  /**
+   * As the other constructor, with what runs {@linkplain Store#asyncSteps asynchronous steps} if
+   * not a pool.
+   */
+  public RemoteStoreFactory(
+      Context context, String kind, Supplier<Server> connect, @Nullable Executor steps) {
     Properties properties = context.properties();
     URI uri = context.uri();
     namespace =
@@ -78,8 +92,7 @@ public final class RemoteStoreFactory implements StoreFactory {
       outages.begin(e);
     }
     stepPool = context.background().newBoundedPool("step", STEP_THREADS, QUEUED_STEPS);
-    Executor asyncSteps =
-        properties.get(STEP_EXECUTOR) instanceof Executor given ? given : stepPool;
+    Executor asyncSteps = steps != null ? steps : stepPool;
     shared = new RemoteStore.Shared(server, codecs, context.background(), asyncSteps);
   }
 
