@@ -10,8 +10,9 @@ public final class QuietLog {
 
   private QuietLog() {}
 
-  /** Drops the provider's warnings from now on. */
+  /** Drops the provider's warnings from now on, and SLF4J's about having no logger. */
   public static void dropWarnings() {
     PROVIDER.setLevel(Level.SEVERE);
+    System.setProperty("slf4j.internal.verbosity", "ERROR");
   }
 }

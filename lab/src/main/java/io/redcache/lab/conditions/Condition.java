@@ -63,6 +63,8 @@ enum Condition {
     List<Boolean> lateness = run.lateness();
     // A cache that never loads again after its first page would meet any limit on loads.
     boolean refreshed = lateness.size() >= 2;
+    // The duplicates of a first, late refresh are no evidence of a second.
+    boolean loadsAgain = !run.between(SECONDS / 2, SECONDS).loads().isEmpty();
     return switch (this) {
       case REMOVALS -> new Result(text, refreshed && loads <= 14);
       case SLOW_LOAD ->
@@ -73,7 +75,7 @@ enum Condition {
           new Result(
               "%,d loads, late refreshes: %d"
                   .formatted(loads, Collections.frequency(lateness, true)),
-              refreshed && lateness.lastIndexOf(true) <= 0);
+              loadsAgain && lateness.lastIndexOf(true) <= 0);
       case FAILING -> new Result(text, refreshed && loads <= 60 && peak <= 5);
       default -> new Result(text, refreshed && peak <= 2);
     };

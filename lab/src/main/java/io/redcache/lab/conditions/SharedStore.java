@@ -58,7 +58,7 @@ record SharedStore(Child process, List<String> settings, String timeoutKey)
   /** Opens the provider's default manager. */
   static CacheManager connect(List<String> settings) throws IOException {
     System.setProperty("hazelcast.logging.type", "none");
-    System.setProperty("slf4j.internal.verbosity", "ERROR");
+
     Properties properties = new Properties();
     properties.load(new StringReader(String.join("\n", settings.subList(1, settings.size()))));
     return Caching.getCachingProvider(settings.get(0)).getCacheManager(null, null, properties);

@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** That each target can be missed. The runs are made up, so no test here depends on time. */
 class ConditionTest {
+  private static final long SECOND = 1_000_000_000;
   private static final Map<Long, Long> IN_TIME = Map.of(1L, 0L, 2L, 1_900L, 3L, 3_800L);
 
   /** Loads in bursts that do not overlap. */
@@ -29,7 +30,9 @@ class ConditionTest {
       int bursts, int atOnce, Map<Long, Long> storedBy, Map<Long, Long> lastReadAt) {
     List<Backend.Load> loads = new ArrayList<>();
     for (long i = 0; i < bursts; i++) {
-      loads.addAll(Collections.nCopies(atOnce, new Backend.Load(0, 10 * i, 10 * i + 5, false)));
+      loads.addAll(
+          Collections.nCopies(
+              atOnce, new Backend.Load(0, 2 * i * SECOND, (2 * i + 1) * SECOND, false)));
     }
     return new Observed(0, loads, List.of(new Readers.Seen(0, storedBy, lastReadAt)));
   }
@@ -68,6 +71,9 @@ class ConditionTest {
     Observed second = run(3, 1, Map.of(1L, 0L, 2L, 1_500L, 3L, 4_000L), Map.of());
     assertThat(Condition.SLOW_LOAD_UNSET.judge(first).met()).isTrue();
     assertThat(Condition.SLOW_LOAD_UNSET.judge(second).met()).isFalse();
+    assertThat(Condition.SLOW_LOAD_UNSET.judge(run(1, 200, IN_TIME, Map.of())).met())
+        .as("with no second refresh")
+        .isFalse();
   }
 
   @Test

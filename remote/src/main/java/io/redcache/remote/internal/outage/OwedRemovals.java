@@ -18,8 +18,8 @@ import java.util.function.Consumer;
  * The removals that one cache owes its shared store after an outage: keys, tags or everything.
  *
  * <p>Callers go on adding while it is replayed. A busy cache's debt might therefore never be empty,
- * so the last round holds them off. No round waits for a key's lock, because its holder may be one
- * of those callers.
+ * so the last round holds them off. That round neither takes a key's lock nor clears the cache,
+ * because a lock's holder may be one of those callers.
  */
 final class OwedRemovals<K> {
   /** With more keys or tags than these, the whole cache is cleared instead. */
