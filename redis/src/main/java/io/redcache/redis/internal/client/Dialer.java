@@ -8,6 +8,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulConnection;
+import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.protocol.ProtocolVersion;
@@ -16,17 +17,22 @@ import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.channel.Channel;
 import io.netty.handler.flush.FlushConsolidationHandler;
+import io.netty.handler.ssl.SslHandler;
 import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Opens links and logs in on them.
@@ -45,6 +51,10 @@ final class Dialer implements AutoCloseable {
   private final RedisSettings settings;
   private final ClientResources resources;
   private final RedisClient lettuce;
+  private final Set<Link> links = ConcurrentHashMap.newKeySet();
+
+  /** Why the latest TLS handshake failed, which Lettuce may report as a mere loss of the link. */
+  private volatile @Nullable Throwable tlsFailure;
 
   Dialer(RedisSettings settings) {
     this.settings = settings;
@@ -55,10 +65,7 @@ final class Dialer implements AutoCloseable {
                 new NettyCustomizer() {
                   @Override
                   public void afterChannelInitialized(Channel channel) {
-                    // Commands of concurrent callers share a system call, here and in the server.
-                    channel
-                        .pipeline()
-                        .addFirst(new FlushConsolidationHandler(COMMANDS_PER_FLUSH, true));
+                    prepare(channel);
                   }
                 })
             .build();
@@ -80,11 +87,7 @@ final class Dialer implements AutoCloseable {
   }
 
   Greeted server(Address address, Deadline deadline) {
-    Link link =
-        new Link(
-            address,
-            connect(address, deadline, uri -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri)));
-    return closingOnFailure(link, () -> greet(link, deadline));
+    return dial(address, deadline, this::openPlain, (link, connection) -> greet(link, deadline));
   }
 
   /** A link for subscriptions, which {@code wire} gives its listeners. */
@@ -92,33 +95,51 @@ final class Dialer implements AutoCloseable {
       Address address,
       Deadline deadline,
       BiConsumer<Link, StatefulRedisPubSubConnection<byte[], byte[]>> wire) {
-    StatefulRedisPubSubConnection<byte[], byte[]> connection =
-        connect(address, deadline, uri -> lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri));
-    Link link = new Link(address, connection);
-    wire.accept(link, connection);
-    return closingOnFailure(link, () -> greet(link, deadline)).link();
+    return dial(
+        address,
+        deadline,
+        uri -> lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri),
+        (link, connection) -> {
+          wire.accept(link, connection);
+          return greet(link, deadline).link();
+        });
   }
 
   /** Asks a Sentinel one question. */
   Answer askSentinel(Address address, Request question, Deadline deadline) {
-    Link link =
-        new Link(
-            address,
-            connect(address, deadline, uri -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri)));
-    try {
-      logIn(link, settings.sentinelLogin(), RedisKeys.SENTINEL_PASSWORD.name(), deadline);
-      return link.call(question, deadline);
-    } finally {
-      link.close();
-    }
+    return dial(
+        address,
+        deadline,
+        this::openPlain,
+        (link, connection) -> {
+          logIn(link, settings.sentinelLogin(), RedisKeys.SENTINEL_PASSWORD.name(), deadline);
+          Answer answer = link.call(question, deadline);
+          link.close();
+          return answer;
+        });
   }
 
+  /**
+   * Closes the links first, because Lettuce logs a warning for one that it closes a second time.
+   */
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The threads are daemons, and end by themselves.
   public void close() {
-    lettuce
-        .shutdownAsync(0, 2, SECONDS)
+    List<Link> open = List.copyOf(links);
+    open.forEach(Link::close);
+    CompletableFuture.allOf(
+            open.stream().map(Link::whenClosed).toArray(CompletableFuture<?>[]::new))
+        .thenComposeAsync(closed -> lettuce.shutdownAsync(0, 2, SECONDS))
         .whenCompleteAsync((done, failure) -> resources.shutdown(0, 2, SECONDS));
+  }
+
+  private void prepare(Channel channel) {
+    // Commands of concurrent callers share a system call, here and in the server.
+    channel.pipeline().addFirst(new FlushConsolidationHandler(COMMANDS_PER_FLUSH, true));
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    if (tls != null) {
+      var unused = tls.handshakeFuture().addListener(handshake -> tlsFailure = handshake.cause());
+    }
   }
 
   private Greeted greet(Link link, Deadline deadline) {
@@ -167,6 +188,42 @@ final class Dialer implements AutoCloseable {
     }
   }
 
+  private CompletionStage<StatefulRedisConnection<byte[], byte[]>> openPlain(RedisURI uri) {
+    return lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri);
+  }
+
+  /** Connects and begins a conversation. If that fails, the link is closed. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a link to be forgotten.
+  private <C extends StatefulConnection<byte[], byte[]>, T> T dial(
+      Address address,
+      Deadline deadline,
+      Function<RedisURI, CompletionStage<C>> opener,
+      BiFunction<Link, C, T> conversation) {
+    try {
+      C connection = connect(address, deadline, opener);
+      Link link = new Link(address, connection);
+      links.add(link);
+      link.whenClosed().thenRun(() -> links.remove(link));
+      try {
+        return conversation.apply(link, connection);
+      } catch (RuntimeException e) {
+        link.close();
+        throw e;
+      }
+    } catch (StoreUnreachableException e) {
+      for (Throwable cause = tlsFailure; cause != null; cause = cause.getCause()) {
+        if (cause instanceof GeneralSecurityException) {
+          tlsFailure = null;
+          throw new CacheException(
+              "TLS to Redis at %s failed: %s; check the host's name, and %s"
+                  .formatted(address, cause.getMessage(), RedisKeys.CA_FILE.name()),
+              cause);
+        }
+      }
+      throw e;
+    }
+  }
+
   private <C extends StatefulConnection<byte[], byte[]>> C connect(
       Address address, Deadline deadline, Function<RedisURI, CompletionStage<C>> opener) {
     RedisURI uri =
@@ -182,30 +239,13 @@ final class Dialer implements AutoCloseable {
     } catch (ExecutionException | TimeoutException e) {
       CompletableFuture<?> unused = opening.thenCompose(StatefulConnection::closeAsync);
       Throwable root = e;
-      boolean untrusted = false;
-      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-        untrusted |= cause instanceof GeneralSecurityException;
-        root = cause;
-      }
-      if (untrusted) {
-        throw new CacheException(
-            "TLS to Redis at %s failed: %s; check the host's name, and %s"
-                .formatted(address, root.getMessage(), RedisKeys.CA_FILE.name()),
-            e);
+      while (root.getCause() != null) {
+        root = root.getCause();
       }
       throw new StoreUnreachableException(
           "Cannot connect to Redis at %s: %s; check %s"
               .formatted(address, root, RedisKeys.URI.name()),
           e);
-    }
-  }
-
-  private static <T> T closingOnFailure(Link link, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (RuntimeException e) {
-      link.close();
-      throw e;
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.redcache.redis.internal.client;
 
-import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.protocol.AsyncCommand;
@@ -24,6 +23,7 @@ final class Link {
   private final Address address;
   private final StatefulConnection<byte[], byte[]> connection;
   private final AtomicBoolean closed = new AtomicBoolean();
+  private final CompletableFuture<Void> released = new CompletableFuture<>();
 
   /** The server's time less ours. It errs low, so a deadline comes no later there than here. */
   private volatile long clockOffsetMillis;
@@ -96,10 +96,14 @@ final class Link {
     clockOffsetMillis = serverMillis - System.nanoTime() / NANOS_PER_MILLI;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a socket to close.
+  @SuppressWarnings("FutureReturnValueIgnored") // It completes the future that whenClosed gives.
   void close() {
-    if (closed.compareAndSet(false, true) && !((RedisChannelHandler<?, ?>) connection).isClosed()) {
-      connection.closeAsync();
+    if (closed.compareAndSet(false, true)) {
+      connection.closeAsync().whenComplete((done, failure) -> released.complete(null));
     }
+  }
+
+  CompletableFuture<Void> whenClosed() {
+    return released;
   }
 }

@@ -91,6 +91,9 @@ final class Topology implements AutoCloseable {
         (address, node) -> {
           Dialer.Greeted greeted = node.current;
           if (greeted == null || !greeted.link().isOpen()) {
+            if (greeted != null) {
+              greeted.link().close();
+            }
             if (!wanted.contains(address)) {
               nodes.remove(address, node);
             }

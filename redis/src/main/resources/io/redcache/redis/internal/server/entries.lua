@@ -4,24 +4,30 @@
 -- ARGV: what the bucket's channels start with, and then the same number of arguments for each key.
 -- Lua's numbers are doubles, so tokens stay strings and instants are split in halves.
 
-local call, sub, byte, decode, encode = redis.call, string.sub, string.byte, struct.unpack, struct.pack
+local call, sub, byte, decode = redis.call, string.sub, string.byte, struct.unpack
 local INDEX, LEASES, LOCKS, CHANNELS = KEYS[1], KEYS[2], KEYS[3], ARGV[1]
 local OVER_NOTHING, OVER_LIVE, OVER_EXPIRED, REFUSED, LOCKED = 0, 1, 2, 3, 4
 local ZERO, HEADER = '\0\0\0\0\0\0\0\0', 88
 
 -- The encoded keys follow 'e:', which is three letters shorter than 'index'.
-local KEYS, ARGV, keys = KEYS, ARGV, {}
+local keys = {}
 for i = 4, #KEYS do
   keys[i - 3] = sub(KEYS[i], #INDEX - 2)
 end
 
 -- An entry counts only while the index lists it.
-local entries, listed = call('MGET', unpack(KEYS, 4)), call('ZMSCORE', INDEX, unpack(keys))
+local entries, listed
+if #keys == 1 then
+  entries, listed = {call('GET', KEYS[4])}, {call('ZSCORE', INDEX, keys[1])}
+else
+  entries, listed = call('MGET', unpack(KEYS, 4)), call('ZMSCORE', INDEX, unpack(keys))
+end
 for i = 1, #keys do
   entries[i] = listed[i] and entries[i]
 end
 
-local leases, locks = {}, {}
+local none = {}
+local leases, locks = none, none
 if call('EXISTS', LEASES, LOCKS) > 0 then
   leases, locks = call('HMGET', LEASES, unpack(keys)), call('HMGET', LOCKS, unpack(keys))
 end
@@ -68,7 +74,7 @@ end
 
 local function announce(i, after, now)
   local key, before = keys[i], entries[i] or ''
-  call('SPUBLISH', listeners, now .. encode('>I4I4', #key, #before) .. key .. before .. after)
+  call('SPUBLISH', listeners, now .. struct.pack('>I4I4', #key, #before) .. key .. before .. after)
 end
 
 -- The flags of an envelope of this version, and for anything else false.

@@ -19,7 +19,7 @@ for i = 1, #keys do
     if lease and (after == '' or kind ~= HEARTBEAT) then
       endLease(i)
     end
-    lease = after ~= '' and encode('>I8', ttl == '0' and NEVER or millis + ttl) .. after
+    lease = after ~= '' and struct.pack('>I8', ttl == '0' and NEVER or millis + ttl) .. after
     if lease then
       call('HSET', LEASES, keys[i], lease)
     end

@@ -7,16 +7,6 @@
 local ROUTINE, ABSENT, HOLDS, TOKEN, LEASE, LINE, HOLDS_ANY = 0, 1, 2, 3, 4, 5, 6
 local KEEPS_LIFETIME, KEEPS_LEASE = 1, 2
 local MISSED_EARLY, WIDENED, TAGGED = 2, 4, 8
-local band = bit.band
-
-local function isRoutine(flags, after, keepsLifetime, inWindow)
-  if after == '' then
-    return band(flags, TAGGED) == 0
-  elseif keepsLifetime then
-    return not inWindow and band(flags, TAGGED + MISSED_EARLY) == 0
-  end
-  return band(flags, TAGGED + WIDENED) == 0
-end
 
 -- What a live entry hands on: its times if they are kept, and its load time if none is given.
 local function inherit(live, after, keepsLifetime)
@@ -28,14 +18,12 @@ local function inherit(live, after, keepsLifetime)
     return after
   end
   local mask = MISSED_EARLY + WIDENED
-  local flags = band(byte(after, 4), 255 - mask) + band(byte(live, 4), mask)
+  local flags = bit.band(byte(after, 4), 255 - mask) + bit.band(byte(live, 4), mask)
   return 'RC\1' .. string.char(flags) .. sub(after, 5, 28) .. sub(live, 29, 76) .. sub(after, 77)
 end
 
-local function change(i, terms, ttl, after)
-  if locks[i] and isLockedAgainst(locks[i], sub(terms, 19, 26)) then
-    return LOCKED
-  end
+for i = 1, #keys do
+  local terms, ttl, after = ARGV[3 * i - 1], ARGV[3 * i], ARGV[3 * i + 1]
   local before, lease = entries[i], leases[i]
   local condition, option, nowHigh, nowLow = decode('>BBi4I4', terms)
   local keepsLifetime, flags = option == KEEPS_LIFETIME, flagsOf(before)
@@ -50,37 +38,39 @@ local function change(i, terms, ttl, after)
     accepted = lease and sub(lease, 18, 17 + length) == sub(terms, 11, 10 + length)
   elseif not live then
     accepted = condition == ROUTINE or condition == ABSENT
-  elseif condition ~= ABSENT and isRoutine(flags, after, keepsLifetime, inWindow) then
-    accepted = condition ~= HOLDS
-      or sub(before, HEADER + 1, HEADER + decode('>I4', before, 85)) == sub(terms, 27)
-  end
-  if not accepted then
-    return before or REFUSED
+  elseif condition ~= ABSENT then
+    local handsOn = after ~= '' and keepsLifetime
+    local unusual = TAGGED + (handsOn and MISSED_EARLY or after ~= '' and WIDENED or 0)
+    accepted = bit.band(flags, unusual) == 0 and not (handsOn and inWindow)
+      and (condition ~= HOLDS
+        or sub(before, HEADER + 1, HEADER + decode('>I4', before, 85)) == sub(terms, 27))
   end
 
-  if after == '' then
-    delete(i)
+  if locks[i] and isLockedAgainst(locks[i], sub(terms, 19, 26)) then
+    answers[i] = LOCKED
+  elseif not accepted then
+    answers[i] = before or REFUSED
   else
-    after = live and inherit(before, after, keepsLifetime) or after
-    if live and keepsLifetime then
-      call('SET', KEYS[i + 3], after, 'KEEPTTL')
+    if after == '' then
+      delete(i)
     else
-      store(i, after, ttl)
+      after = live and inherit(before, after, keepsLifetime) or after
+      if live and keepsLifetime then
+        call('SET', KEYS[i + 3], after, 'KEEPTTL')
+      else
+        store(i, after, ttl)
+      end
     end
+    if lease and option ~= KEEPS_LEASE then
+      endLease(i)
+    end
+    if near then
+      call('SPUBLISH', near, 'k' .. keys[i])
+    end
+    if listeners and (before or after ~= '') then
+      announce(i, after, sub(terms, 3, 10))
+    end
+    answers[i] = status
   end
-  if lease and option ~= KEEPS_LEASE then
-    endLease(i)
-  end
-  if near then
-    call('SPUBLISH', near, 'k' .. keys[i])
-  end
-  if listeners and (before or after ~= '') then
-    announce(i, after, sub(terms, 3, 10))
-  end
-  return status
-end
-
-for i = 1, #keys do
-  answers[i] = change(i, ARGV[3 * i - 1], ARGV[3 * i], ARGV[3 * i + 1])
 end
 return answers
