@@ -92,6 +92,9 @@ final class Slots {
         countPassing(home, index, -1);
         return true;
       }
+      if ((controls[index] & PASSED) == 0) {
+        break;
+      }
     }
     Overflow rest = overflow;
     return rest != null && rest.remove(node);

@@ -98,7 +98,8 @@ final class Table implements Iterable<Node> {
     return doubled > LARGE && between >= needed ? between : doubled;
   }
 
-  private final class Segment extends Mutex {
+  private final class Segment {
+    private final BriefLock lock = new BriefLock();
     private final int number;
     private int nodes;
 
@@ -107,7 +108,7 @@ final class Table implements Iterable<Node> {
     }
 
     boolean add(Node node) {
-      lock();
+      lock.lock();
       try {
         Slots current = slots[number];
         if (current.find(node.key, node.hash) != null) {
@@ -120,12 +121,12 @@ final class Table implements Iterable<Node> {
         nodes++;
         return true;
       } finally {
-        unlock();
+        lock.unlock();
       }
     }
 
     void remove(Node node) {
-      lock();
+      lock.lock();
       try {
         Slots current = slots[number];
         nodes -= current.remove(node) ? 1 : 0;
@@ -133,16 +134,16 @@ final class Table implements Iterable<Node> {
           rebuild(2 * nodes);
         }
       } finally {
-        unlock();
+        lock.unlock();
       }
     }
 
     List<Node> snapshot() {
-      lock();
+      lock.lock();
       try {
         return slots[number].list();
       } finally {
-        unlock();
+        lock.unlock();
       }
     }
 

@@ -39,7 +39,7 @@ final class Upkeep {
   /** How many nodes a sweep handles before it lets writers in. */
   private static final int SWEEP_BATCH = 256;
 
-  private final Mutex lock = new Mutex();
+  private final BriefLock lock = new BriefLock();
 
   /** Makes a sweep wait for one under way, so that it returns with the work done. */
   private final ReentrantLock sweeping = new ReentrantLock();
