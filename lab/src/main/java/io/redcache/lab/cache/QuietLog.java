@@ -10,9 +10,8 @@ public final class QuietLog {
 
   private QuietLog() {}
 
-  /** Drops the provider's warnings from now on, and SLF4J's about having no logger. */
+  /** Drops the provider's warnings from now on. */
   public static void dropWarnings() {
     PROVIDER.setLevel(Level.SEVERE);
-    System.setProperty("slf4j.internal.verbosity", "ERROR");
   }
 }

@@ -18,6 +18,8 @@ public interface Program {
   static void launch(String[] args, Function<Options, Program> parser) throws Exception {
     // Tables must read the same wherever they are pasted from.
     Locale.setDefault(Locale.ROOT);
+    // A peer on the class path logs through SLF4J, which would warn of having no logger.
+    System.setProperty("slf4j.internal.verbosity", "ERROR");
     try {
       Options options = new Options(args);
       Program program = parser.apply(options);
