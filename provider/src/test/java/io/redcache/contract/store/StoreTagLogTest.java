@@ -51,4 +51,13 @@ class StoreTagLogTest extends StoreFixture {
     assertThat(page.end().sequence()).isEqualTo(40);
     assertThat(page.marks()).hasSize(40).filteredOn(mark -> mark.at() == 9).hasSize(4);
   }
+
+  @Test
+  void aLogThatHasBeenSetBackBeginsANewEpoch() {
+    Position end = log.append(new Mark("tag", true, 1), null).end();
+
+    Page page = log.read(new Position(end.epoch(), end.sequence() + 1));
+
+    assertThat(page.end().epoch()).isNotEqualTo(end.epoch());
+  }
 }

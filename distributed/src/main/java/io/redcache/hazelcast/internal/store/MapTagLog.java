@@ -3,6 +3,7 @@ package io.redcache.hazelcast.internal.store;
 import static io.redcache.hazelcast.internal.cluster.SharedMap.orForeign;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.hazelcast.map.IMap;
 import io.redcache.hazelcast.internal.cluster.SharedMap;
 import io.redcache.internal.store.TagLog;
 import io.redcache.remote.internal.format.Key;
@@ -36,7 +37,7 @@ final class MapTagLog implements TagLog {
 
   @Override
   public Page read(@Nullable Position after) {
-    return page(end(), after);
+    return page(endNotBefore(after), after);
   }
 
   @Override
@@ -46,7 +47,7 @@ final class MapTagLog implements TagLog {
     String text =
         hex(mark.at()) + hex(randomId()) + (mark.removes() ? 'R' : 'E') + hexChars(mark.tag());
     while (true) {
-      Position end = end();
+      Position end = endNotBefore(after);
       Position next = new Position(end.epoch(), end.sequence() + 1);
       byte[] place = placeOf(next).bytes();
       Object present =
@@ -66,6 +67,16 @@ final class MapTagLog implements TagLog {
             log -> log.delete(place)); // We were so slow that the log has left this place behind.
       }
     }
+  }
+
+  /** A merge or a lost member can set the end back. Its places would then be used twice. */
+  private Position endNotBefore(@Nullable Position reached) {
+    Position end = end();
+    if (reached == null || reached.epoch() != end.epoch() || reached.sequence() <= end.sequence()) {
+      return end;
+    }
+    map.run(IMap::clear);
+    return end();
   }
 
   private Position end() {
