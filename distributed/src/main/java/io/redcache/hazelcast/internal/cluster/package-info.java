@@ -1,4 +1,7 @@
-/** Finding a cluster, staying connected to it and reading its clock. Uses {@code format}. */
+/**
+ * Finding a cluster, staying connected to it, reading its clock and bounding each call. Uses {@code
+ * format}.
+ */
 @NullMarked
 package io.redcache.hazelcast.internal.cluster;
 

@@ -1,4 +1,4 @@
-/** Turning keys and values into bytes and back. Uses {@code format}. */
+/** Turning keys and values into bytes and back. Uses {@code format} and {@code json}. */
 @NullMarked
 package io.redcache.remote.internal.codec;
 
