@@ -36,6 +36,10 @@ public final class Writer implements CacheWriter<String, String> {
     refused.add(key);
   }
 
+  public void accept(String key) {
+    refused.remove(key);
+  }
+
   public void afterEachChange(Runnable action) {
     afterChange = action;
   }

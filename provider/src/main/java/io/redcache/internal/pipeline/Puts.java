@@ -5,6 +5,7 @@ import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.expiry.Attempt;
 import io.redcache.internal.expiry.Lifetimes;
 import io.redcache.internal.pipeline.Edit.Action;
+import io.redcache.internal.pipeline.WriteThrough.BulkResult;
 import io.redcache.internal.refresh.Miss;
 import io.redcache.internal.refresh.Misses;
 import io.redcache.internal.store.Condition;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import javax.cache.integration.CacheWriterException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +51,13 @@ public final class Puts<K, V> {
 
   public void put(K key, V value, @Nullable EntrySettings settings) {
     Object packed = context.pack(value);
-    put(prepare(key, value, packed, settings, misses.take(key)));
+    Miss<K> miss = misses.take(key);
+    try {
+      put(prepare(key, value, packed, settings, miss));
+    } catch (CacheWriterException e) {
+      misses.restore(miss);
+      throw e;
+    }
   }
 
   /** A put that answers a miss that a framework has kept. */
@@ -72,7 +80,7 @@ public final class Puts<K, V> {
       batches.together(
           puts.keySet(),
           edit -> describeLocked(Objects.requireNonNull(puts.get(edit.key)), edit),
-          writer::writeAll);
+          edits -> writeAll(edits, puts));
     } else if (pipeline.writesWithoutLock()) {
       putAllWithoutLock(puts);
     } else {
@@ -97,6 +105,16 @@ public final class Puts<K, V> {
     }
     Try<K, V> first = withoutReading(put);
     finish(put, first, first == null ? null : store.write(put.key(), first.write()));
+  }
+
+  private BulkResult<K, V> writeAll(List<Edit<K, V>> edits, Map<K, Put<K, V>> puts) {
+    BulkResult<K, V> result = writer.writeAll(edits);
+    if (result.failure() != null) {
+      Map<K, Put<K, V>> refused = new HashMap<>(puts);
+      result.written().forEach(edit -> refused.remove(edit.key));
+      refused.values().forEach(put -> misses.restore(put.miss()));
+    }
+    return result;
   }
 
   private void putAllWithoutLock(Map<K, Put<K, V>> puts) {

@@ -94,6 +94,25 @@ final class PlainRead<K, V> implements Candidate<K> {
     }
   }
 
+  /**
+   * Looks again while it queues for a turn, or once that has come. It renews its lease, or a waiter
+   * would take that over and queue behind it, and so on while nobody loaded.
+   *
+   * @param extra by how much the lease outlasts the usual one
+   */
+  void examineInQueue(@Nullable Entry found, long extra) {
+    Lease own = ownLease();
+    examine(found, false);
+    if (own != null && request != null && !refreshes) {
+      request = elections.toRenew(key, own, found, now, extra);
+    }
+  }
+
+  /** The lease that this read has won, if it has. */
+  @Nullable Lease ownLease() {
+    return miss != null && miss.isElected() ? miss.lease() : null;
+  }
+
   /** Looks again after waiting for a lease. Throws if its holder failed and no value is left. */
   void examineAfterWait(@Nullable Entry found) {
     Lease awaited = Objects.requireNonNull(lease);

@@ -21,6 +21,9 @@ final class PlainWait<K, V> {
   /** Lasts until the future completes, or for {@code nanos} of real time. */
   record Pause(CompletableFuture<?> until, long nanos) {}
 
+  /** Keeps a very short lease from being renewed without a break. */
+  private static final long SHORTEST_RENEWAL = 50 * Nanos.MILLISECOND;
+
   private final CacheContext<K, V> context;
   private final Elections<K> elections;
   private final LoadCap cap;
@@ -30,6 +33,7 @@ final class PlainWait<K, V> {
   private LoadObserver.@Nullable Span span;
   private @Nullable Turn turn;
   private boolean awaitsTurn;
+  private long queuedAt;
 
   /** Takes when, on {@link System#nanoTime}, the read stops waiting for other callers. */
   PlainWait(
@@ -57,10 +61,8 @@ final class PlainWait<K, V> {
     read.giveUp();
     if (read.result() == Result.HIT) {
       endTurn();
-    } else if (turn == null && cap.isSet()) {
-      turn = cap.ask(onOwnThread, elections.callersLease(read.key(), read.entry()));
-      awaitsTurn = !turn.whenSettled().isDone();
-      return awaitsTurn ? new Pause(turn.whenSettled(), Nanos.FOREVER) : null;
+    } else if (cap.isSet()) {
+      return awaitTurn();
     }
     return null;
   }
@@ -69,9 +71,10 @@ final class PlainWait<K, V> {
   void resume() {
     context.checkOpen();
     Entry entry = context.store().peek(read.key());
-    if (awaitsTurn) {
-      awaitsTurn = false;
-      read.examine(entry, false);
+    if (awaitsTurn && turn != null) {
+      awaitsTurn = !turn.whenSettled().isDone();
+      // Leases that grow with the wait keep a long queue from flooding the store with renewals.
+      read.examineInQueue(entry, awaitsTurn ? context.store().now() - queuedAt : 0);
     } else {
       read.examineAfterWait(entry);
     }
@@ -91,6 +94,19 @@ final class PlainWait<K, V> {
   void abort(Throwable failure) {
     endTurn();
     endSpan(failure);
+  }
+
+  /** A read that has the lease wakes when half of it is left, to renew it. */
+  private @Nullable Pause awaitTurn() {
+    long now = context.store().now();
+    if (turn == null) {
+      turn = cap.ask(onOwnThread, elections.callersLease(read.key(), read.entry()));
+      awaitsTurn = !turn.whenSettled().isDone();
+      queuedAt = now;
+    }
+    Lease own = read.ownLease();
+    long nanos = own == null ? Nanos.FOREVER : Math.max(SHORTEST_RENEWAL, (own.until() - now) / 2);
+    return awaitsTurn ? new Pause(turn.whenSettled(), nanos) : null;
   }
 
   private Pause awaitLease(long left) {
@@ -121,6 +137,7 @@ final class PlainWait<K, V> {
     if (turn != null) {
       turn.end();
       turn = null;
+      awaitsTurn = false;
     }
   }
 }

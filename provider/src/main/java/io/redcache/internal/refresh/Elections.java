@@ -102,6 +102,22 @@ public final class Elections<K> {
     return new LeaseRequest(entry, previous, next(key, previous, entry, now, holder, false), now);
   }
 
+  /**
+   * As {@link #over}, for a caller that replaces its own lease with one that is {@code extra}
+   * longer than usual.
+   */
+  public LeaseRequest toRenew(K key, Lease own, @Nullable Entry entry, long now, long extra) {
+    Lease usual = next(key, own, entry, now, Holder.CALLER, false);
+    Lease longer =
+        new Lease(
+            usual.id(),
+            usual.holder(),
+            Nanos.plus(usual.until(), extra),
+            usual.renews(),
+            usual.failures());
+    return new LeaseRequest(entry, own, longer, now);
+  }
+
   /** Holds elections until the candidate knows its part. */
   public void hold(Candidate<K> candidate) {
     try {

@@ -137,6 +137,13 @@ public final class Misses<K> {
     return byThread.take(Miss.NO_THREAD, key);
   }
 
+  /** Takes back a miss whose put failed, so that a retry is guarded and a release still works. */
+  public void restore(@Nullable Miss<K> miss) {
+    if (miss != null) {
+      byThread.add(Miss.currentThread(), miss);
+    }
+  }
+
   /** The miss from which to time a put whose thread has none. */
   public @Nullable Attempt timed(K key) {
     return timer.find(key);

@@ -10,9 +10,11 @@ import static io.redcache.testing.Values.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.redcache.KeyInspection;
 import io.redcache.Protection;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.testing.Call;
+import io.redcache.testing.Gate;
 import io.redcache.testing.Read;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -187,5 +189,29 @@ class LoadCapTest extends ProtectedFixture {
     Call<String> next = Call.start(() -> read("other"));
     eventually(() -> assertThat(next.isDone() || statistics().getDelayedLoads() > 0).isTrue());
     assertThat(statistics().getDelayedLoads()).isZero();
+  }
+
+  @ParameterizedTest
+  @MethodSource("plainReads")
+  void aCallerKeepsItsLeaseWhileItQueuesAndHasAWholeOneForItsLoad(Read how) {
+    open(capped(1).setProtection(Protection.FULL), how);
+    Gate other = source.holdNextLoad();
+    Call.start(() -> cache.get("other", source::load));
+    other.awaitArrival();
+    Gate own = source.holdNextLoad();
+    Call<String> queued = Call.start(this::read);
+    eventually(() -> assertThat(statistics().getDelayedLoads()).isOne());
+
+    cache.remove("other"); // So that the time for which it is held lengthens no lease.
+    clock.advance(2);
+    eventually(() -> assertThat(cache.inspect(KEY).lease()).isEqualTo(KeyInspection.Lease.CALLER));
+    clock.advance(0.9);
+    other.open();
+    own.awaitArrival();
+    clock.advance(0.9);
+
+    assertThat(cache.inspect(KEY).lease()).isEqualTo(KeyInspection.Lease.CALLER);
+    assertThat(finish(queued)).isEqualTo(NEW);
+    assertThat(stored()).isEqualTo(NEW);
   }
 }

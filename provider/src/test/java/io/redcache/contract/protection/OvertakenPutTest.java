@@ -11,6 +11,7 @@ import static java.time.Duration.ofHours;
 import static javax.cache.event.EventType.CREATED;
 import static javax.cache.event.EventType.REMOVED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.redcache.internal.jcache.Lookup;
 import io.redcache.testing.Call;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.cache.event.EventType;
+import javax.cache.integration.CacheWriterException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -223,5 +225,21 @@ class OvertakenPutTest extends ProtectedFixture {
     assertThat(cache.get(KEY)).isNull();
     clock.advance(0.1);
     refresher.put(OLD, null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aPutThatTheWriterRefusedIsStillGuardedWhenItIsTriedAgain(boolean inBulk) {
+    Writer writer = new Writer();
+    open(writer.behind(full(RED)));
+    Runnable put = inBulk ? () -> cache.putAll(Map.of(KEY, OLD)) : () -> cache.put(KEY, OLD);
+    assertThat(cache.get(KEY)).isNull();
+    writer.refuse(KEY);
+    assertThatThrownBy(put::run).isInstanceOf(CacheWriterException.class);
+    writer.accept(KEY);
+    elsewhere(() -> cache.remove(KEY));
+    put.run();
+
+    assertThat(stored()).isNull();
   }
 }
