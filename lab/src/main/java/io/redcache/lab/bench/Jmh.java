@@ -93,6 +93,11 @@ record Jmh(Duration time, int forks) {
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT);
+    if (one.type() == Reads.class) {
+      // These paths are long, and a compiler in the background would still be at work when timing
+      // starts.
+      options.jvmArgsAppend("-Xbatch");
+    }
     one.parameters().forEach((name, value) -> options.param(name, value.toString()));
     try {
       RunResult run = new Runner(options.build()).runSingle();

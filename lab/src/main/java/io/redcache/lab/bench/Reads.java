@@ -15,6 +15,7 @@ import org.openjdk.jmh.infra.ThreadParams;
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls the set-up.
 public class Reads {
   private static final double SKEW = 0.99;
+  private static final int WARM_UP_READS = 1 << 20;
 
   /** Each thread's place in the sequence of keys. */
   @State(Scope.Thread)
@@ -48,8 +49,9 @@ public class Reads {
       keys[step] = distinct[rank];
     }
     cache = rival.open(work);
-    for (int step = 0; step < 2 * Work.BOUND; step++) {
-      var unused = cache.apply(keys[step]);
+    // Two busy threads would leave the compiler no processor, so most of its work is done here.
+    for (int step = 0; step < WARM_UP_READS; step++) {
+      var unused = cache.apply(keys[step & (keys.length - 1)]);
     }
     // Hits never cause a collection, so entries would stay scattered among the garbage of the fill.
     System.gc();
