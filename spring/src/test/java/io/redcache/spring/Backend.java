@@ -18,6 +18,7 @@ final class Backend {
 
   private final CompletableFuture<String> answer = new CompletableFuture<>();
   private final AtomicInteger calls = new AtomicInteger();
+  private volatile Thread lastCaller;
 
   static Backend answering(String value) {
     Backend backend = new Backend();
@@ -58,6 +59,7 @@ final class Backend {
   }
 
   CompletableFuture<String> future() {
+    lastCaller = Thread.currentThread();
     calls.incrementAndGet();
     return answer.copy();
   }
@@ -72,6 +74,10 @@ final class Backend {
 
   void fail(RuntimeException failure) {
     answer.completeExceptionally(failure);
+  }
+
+  Thread lastCaller() {
+    return lastCaller;
   }
 
   int calls() {

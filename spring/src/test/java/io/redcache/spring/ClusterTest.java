@@ -2,6 +2,7 @@ package io.redcache.spring;
 
 import static io.redcache.spring.Applications.start;
 import static io.redcache.spring.Applications.starterWith;
+import static io.redcache.spring.Backend.answering;
 import static io.redcache.spring.TestClock.nanos;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +14,7 @@ import io.redcache.RedCacheConfiguration;
 import io.redcache.RedCachingProvider;
 import io.redcache.hazelcast.DistributedRedCachingProvider;
 import io.redcache.hazelcast.testing.Loopback;
+import io.redcache.spring.Products.Sku;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.EnumSource.Mode;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cache.annotation.CacheEvict;
@@ -91,9 +94,12 @@ class ClusterTest {
   @BeforeAll
   static void startBoth() {
     String ttl = "--redcache.caches.products.ttl=100s";
-    first = withMember(starterWith(Catalog.class, TestClock.class)).run(ttl);
+    Class<?>[] beans = {
+      Catalog.class, TestClock.class, Products.class, SharedApplication.Beans.class
+    };
+    first = withMember(starterWith(beans)).run(ttl);
     second =
-        starterWith(Catalog.class, TestClock.class)
+        starterWith(beans)
             .run(
                 ttl,
                 "--redcache.cluster.name=" + Loopback.shared().name(),
@@ -120,6 +126,32 @@ class ClusterTest {
     assertThat(refreshed).isEqualTo("after old");
     nanos.addAndGet(SECONDS.toNanos(70));
     assertThat(style.read(second, id, () -> "a second query")).isEqualTo("after old");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anEvictionByTagReachesTheOtherApplication(Products.Style style) {
+    Products reader = second.getBean(Products.class);
+    Sku id = Sku.in("tagged");
+    Sku otherTenants = Sku.in("tagged");
+    style.read(reader, id, answering("old"));
+    style.read(reader, otherTenants, answering("kept"));
+    assertThat(style.read(reader, id, answering("new"))).isEqualTo("old");
+
+    first.getBean(Products.class).evictTenant(id);
+
+    Backend.await("the eviction", () -> style.read(reader, id, answering("new")).equals("new"));
+    assertThat(style.read(reader, otherTenants, answering("new"))).isEqualTo("kept");
+  }
+
+  @ParameterizedTest
+  @EnumSource(mode = Mode.MATCH_ALL, names = ".*(FUTURE|MONO|FLUX)")
+  void aMethodWhoseResultComesLaterStartsOnItsCallersThread(Products.Style style) {
+    Backend backend = answering("value");
+
+    style.read(second.getBean(Products.class), Sku.in("products"), backend);
+
+    assertThat(backend.lastCaller()).isSameAs(Thread.currentThread());
   }
 
   @Test

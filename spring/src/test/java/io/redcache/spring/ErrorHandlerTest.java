@@ -7,12 +7,11 @@ import static io.redcache.spring.SharedApplication.BY_VALUE;
 import static io.redcache.spring.SharedApplication.bean;
 import static io.redcache.spring.SharedApplication.errors;
 import static io.redcache.spring.SharedApplication.isCached;
-import static io.redcache.spring.TestClock.nanos;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.spring.Products.Sku;
 import io.redcache.spring.Products.Style;
@@ -22,6 +21,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.cache.CacheException;
 import javax.cache.configuration.MutableConfiguration;
 import javax.cache.expiry.EternalExpiryPolicy;
@@ -90,12 +90,19 @@ class ErrorHandlerTest {
   void aLoadThatTimesOutFailsItsCallersAndIsNoCacheError(Style style) {
     Backend backend = new Backend();
     Sku id = Sku.in("impatient");
-    var caller = style.start(bean(Products.class), id, backend);
+    var cache = (RedCache<?, ?>) SharedApplication.cache(id.cache()).getNativeCache();
+    long earlierTimeouts = cache.statistics().getHardTimeouts();
 
-    nanos.addAndGet(SECONDS.toNanos(2));
+    var callers =
+        Stream.generate(() -> style.start(bean(Products.class), id, backend)).limit(50).toList();
 
-    assertThatThrownBy(() -> join(caller)).hasRootCauseInstanceOf(TimeoutException.class);
-    assertThat(backend.calls()).as("none if the timeout came before the call").isLessThan(2);
+    for (var caller : callers) {
+      assertThatThrownBy(() -> join(caller)).hasRootCauseInstanceOf(TimeoutException.class);
+    }
+    // That is one call, unless the machine stalled and some callers came after the timeout.
+    Backend.await(
+        "one call for each timeout",
+        () -> backend.calls() <= cache.statistics().getHardTimeouts() - earlierTimeouts);
     assertThat(errors).isEmpty();
     backend.answer("late");
   }

@@ -50,6 +50,7 @@ final class SharedApplication {
               "--redcache.caches.forgiving.stale-on-error=1h",
               "--redcache.caches.by-value.store-by-value=true",
               "--redcache.caches.impatient.hard-timeout=1s",
+              "--redcache.caches.impatient.protection=standard",
               "--shop.offer-ttl=7s");
 
   private SharedApplication() {}

@@ -8,6 +8,8 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.redcache.redis.testing.NeedsRedis;
 import io.redcache.redis.testing.Proxy;
 import io.redcache.redis.testing.RedisProcess;
+import io.redcache.spring.Products.Sku;
+import io.redcache.spring.Products.Style;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,7 @@ import java.util.function.Supplier;
 import javax.cache.CacheException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,6 +81,26 @@ class StoreOutageTest {
 
       network.bar(null);
       RedisProcess.await("it is up", () -> health(context, "status.code").equals("UP"));
+    }
+  }
+
+  @Test
+  @Tag("faults")
+  void aCacheThatIsFirstNamedWhileItsServerIsStoppedGoesToTheHandler() {
+    try (RedisProcess server = RedisProcess.start();
+        var context =
+            starterWith(SharedApplication.Beans.class, Products.class)
+                .run("--redcache.redis.uri=" + server.uri(), "--redcache.redis.timeout=5s")) {
+      Products products = context.getBean(Products.class);
+      server.kill();
+
+      for (Style style : Style.values()) {
+        SharedApplication.errors.clear();
+        Backend backend = Backend.answering("tea");
+        assertThat(style.read(products, Sku.in(style.name()), backend)).isEqualTo("tea");
+        assertThat(backend.calls()).isOne();
+        assertThat(SharedApplication.errors).contains("get " + style);
+      }
     }
   }
 

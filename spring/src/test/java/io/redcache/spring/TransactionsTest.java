@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redcache.spring.Products.Sku;
 import io.redcache.spring.Products.Style;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -329,5 +330,18 @@ class TransactionsTest {
                 status.setRollbackOnly();
               }
             });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRollbackAfterAFailedRefreshKeepsTheOldValue(Style style) {
+    Sku row = Sku.in("forgiving");
+    style.read(products, row, answering("old"));
+    TestClock.nanos.addAndGet(Duration.ofSeconds(101).toNanos());
+    Backend down = Backend.failing(new IllegalStateException());
+
+    rollBack(() -> assertThat(style.read(products, row, down)).isEqualTo("old"));
+
+    assertThat(style.read(products, row, down)).isEqualTo("old");
   }
 }

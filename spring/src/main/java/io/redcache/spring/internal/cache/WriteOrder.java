@@ -7,7 +7,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import javax.cache.CacheException;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A method's future completes only after its writes, which orders the calls of a caller who
  * waits. This class is for one who does not. Every read or write of a key, blocking or not, comes
  * after the writes that were handed over before it for that key or for the whole cache. A null key
- * means the whole cache. Only writes in flight are remembered, and a store in this JVM has none.
+ * means the whole cache. Only writes in flight are remembered, and a store with no pool has none.
  */
 public final class WriteOrder {
   private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
@@ -37,7 +36,6 @@ public final class WriteOrder {
   private final Supplier<Executor> steps;
   private final AtomicInteger waiting = new AtomicInteger();
   private final Map<Object, CompletableFuture<Void>> lastWrites = new ConcurrentHashMap<>();
-  private volatile boolean runsOnCaller;
 
   WriteOrder(String cacheName, Supplier<Executor> steps) {
     this.cacheName = cacheName;
@@ -46,43 +44,9 @@ public final class WriteOrder {
 
   /** Hands a write over. The result fails if the write does, or if too many are in flight. */
   CompletableFuture<Void> write(@Nullable Object key, Runnable write) {
-    if (runsOnCaller) {
-      return CompletableFuture.runAsync(write, Runnable::run);
-    }
-    Object slot = key == null ? WHOLE_CACHE : key;
-    CompletableFuture<Void> ended = new CompletableFuture<>();
-    CompletableFuture<Void> earlier;
-    synchronized (lastWrites) {
-      if (waiting.get() >= MAX_WAITING) {
-        return CompletableFuture.failedFuture(
-            new CacheException(
-                "Cache '"
-                    + cacheName
-                    + "': "
-                    + MAX_WAITING
-                    + " writes are waiting for earlier ones. Await the futures of cached methods, or set on-outage=load"));
-      }
-      waiting.incrementAndGet();
-      earlier = pending(key);
-      lastWrites.put(slot, ended);
-    }
-    return earlier
-        .thenCompose(
-            unused -> {
-              waiting.decrementAndGet();
-              return start(write);
-            })
-        .whenComplete(
-            (unused, failure) -> {
-              lastWrites.remove(slot, ended);
-              if (failure == null) {
-                ended.complete(null);
-              } else {
-                // A full pool refuses at once, and a long line of refusals would overflow this
-                // stack.
-                ForkJoinPool.commonPool().execute(() -> ended.complete(null));
-              }
-            });
+    CompletableFuture<Void> earlier = pending(key);
+    CompletableFuture<Void> result = earlier.isDone() ? start(write) : startAfter(earlier, write);
+    return result.isDone() ? result : remember(key == null ? WHOLE_CACHE : key, result);
   }
 
   /** Starts a read that does not block, on this thread unless a write is ahead of it. */
@@ -110,16 +74,41 @@ public final class WriteOrder {
   }
 
   private CompletableFuture<Void> start(Runnable write) {
-    Thread caller = Thread.currentThread();
-    AtomicBoolean handedOver = new AtomicBoolean();
-    CompletableFuture<Void> result =
-        CompletableFuture.runAsync(
-            () -> {
-              runsOnCaller = caller.equals(Thread.currentThread()) && !handedOver.get();
-              write.run();
-            },
-            steps.get());
-    handedOver.set(true);
-    return result;
+    return DONE.thenCompose(unused -> CompletableFuture.runAsync(write, steps.get()));
+  }
+
+  private CompletableFuture<Void> startAfter(CompletableFuture<Void> earlier, Runnable write) {
+    if (waiting.incrementAndGet() > MAX_WAITING) {
+      waiting.decrementAndGet();
+      return CompletableFuture.failedFuture(
+          new CacheException(
+              "Cache '"
+                  + cacheName
+                  + "': "
+                  + MAX_WAITING
+                  + " writes are waiting for earlier ones. Await the futures of cached methods, or set on-outage=load"));
+    }
+    return earlier.thenCompose(
+        unused -> {
+          waiting.decrementAndGet();
+          return start(write);
+        });
+  }
+
+  /** Puts later calls behind a write, and behind any that another thread handed over meanwhile. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Forgetting cannot fail.
+  private CompletableFuture<Void> remember(Object slot, CompletableFuture<Void> write) {
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    CompletableFuture<Void> last = lastWrites.merge(slot, ended, CompletableFuture::allOf);
+    last.thenRun(() -> lastWrites.remove(slot, last));
+    return write.whenComplete(
+        (unused, failure) -> {
+          if (failure == null) {
+            ended.complete(null);
+          } else {
+            // A full pool refuses at once, and a long line of refusals would overflow the stack.
+            ForkJoinPool.commonPool().execute(() -> ended.complete(null));
+          }
+        });
   }
 }

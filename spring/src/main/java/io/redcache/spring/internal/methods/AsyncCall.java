@@ -32,6 +32,11 @@ final class AsyncCall {
   /** What the method returned or threw. Null if it was not needed. */
   private @Nullable CompletableFuture<@Nullable Object> returned;
 
+  private boolean wantsResult = true;
+
+  /** The end of a call that was finished at once, because its method threw. */
+  private @Nullable CompletableFuture<@Nullable Object> afterThrow;
+
   private AsyncCall(Invocation invocation, Call call) {
     this.invocation = invocation;
     this.call = call;
@@ -60,13 +65,30 @@ final class AsyncCall {
     return invocation;
   }
 
-  /** Whether the method has already thrown, where it should have returned a failure. */
-  boolean hasThrown() {
-    return started.isDone() && returned != null && returned.isCompletedExceptionally();
+  /**
+   * Returns what the caller gets. As without a cache, that is the method's own result if the caches
+   * have no use for it, and a method that has thrown in place of returning one throws.
+   */
+  @Nullable Object presentAs(Shape shape) {
+    if (!started.isDone() || returned == null) {
+      return shape.finish(this);
+    }
+    Throwable thrown = returned.handle((value, failure) -> failure).join();
+    if (thrown == null) {
+      return wantsResult ? shape.finish(this) : returned.join();
+    }
+    afterThrow = finish(nothing -> outcome(null, thrown), null);
+    if (afterThrow.isCompletedExceptionally()) {
+      throw MethodFailure.thrown(MethodFailure.unwrap(thrown));
+    }
+    return shape.finish(this); // There may be an old value to serve.
   }
 
   CompletableFuture<@Nullable Object> finish(
       Subscriber subscriber, @Nullable Transaction reactive) {
+    if (afterThrow != null) {
+      return afterThrow;
+    }
     CompletableFuture<@Nullable Object> result =
         started.thenCompose(
             unused -> {
@@ -100,6 +122,7 @@ final class AsyncCall {
       returned =
           CompletableFuture.supplyAsync(
               () -> load.around(invocation.invoker()::invoke), Runnable::run);
+      wantsResult = returned.isCompletedExceptionally() || call.wantsResult();
     }
   }
 

@@ -125,6 +125,22 @@ final class Call {
     return cached;
   }
 
+  /**
+   * Whether anything is left to do with a result that comes later. As in Spring, the conditions of
+   * puts are evaluated now, on the method's thread, unless they need that result.
+   */
+  boolean wantsResult() {
+    boolean wanted = !misses.isEmpty() || !evictAgain.isEmpty();
+    for (Operation operation : invocation.operations()) {
+      if (operation.declared() instanceof CachePutOperation put) {
+        wanted |= Expressions.usesResult(put.getCondition()) || operation.applies(null);
+      } else if (operation.declared() instanceof CacheEvictOperation eviction) {
+        wanted |= !eviction.isBeforeInvocation();
+      }
+    }
+    return wanted;
+  }
+
   /** The puts for what the method returned. */
   List<CacheStep> puts(@Nullable Object result) {
     List<CacheStep> steps = new ArrayList<>();

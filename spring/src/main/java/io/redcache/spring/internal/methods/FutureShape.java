@@ -1,29 +1,19 @@
 package io.redcache.spring.internal.methods;
 
-import io.redcache.spring.internal.cache.MethodFailure;
 import io.redcache.spring.internal.cache.Transaction;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 
 /** A {@link CompletableFuture}. A caller who cancels it leaves the call running for the others. */
 final class FutureShape implements Shape {
   @Override
-  public CompletableFuture<@Nullable Object> run(
+  public @Nullable Object run(
       Invocation invocation, @Nullable Transaction transaction, Observations observations) {
     SyncCall sync = SyncCall.of(invocation, transaction);
     if (sync != null) {
       return forCaller(sync.runAsync(() -> subscribe(invocation.invoker().invoke())));
     }
-    AsyncCall call = AsyncCall.start(invocation, transaction, observations);
-    boolean thrown = call.hasThrown();
-    CompletableFuture<@Nullable Object> result = finish(call);
-    if (thrown && result.isCompletedExceptionally()) {
-      // As without a cache, the caller gets the exception in place of a future.
-      throw new ThrowableWrapper(
-          result.handle((value, failure) -> MethodFailure.unwrap(failure)).join());
-    }
-    return result;
+    return AsyncCall.start(invocation, transaction, observations).presentAs(this);
   }
 
   @Override

@@ -58,7 +58,7 @@ final class PublisherShape implements Shape {
   }
 
   @Override
-  public Object run(
+  public @Nullable Object run(
       Invocation invocation, @Nullable Transaction transaction, Observations observations) {
     if (!invocation.reads().isEmpty()
         && (invocation.isFullyProtected() || invocation.isTransactionAware())) {
@@ -74,7 +74,7 @@ final class PublisherShape implements Shape {
     }
     SyncCall sync = SyncCall.of(invocation, transaction);
     if (sync == null) {
-      return finish(AsyncCall.start(invocation, transaction, observations));
+      return AsyncCall.start(invocation, transaction, observations).presentAs(this);
     }
     CompletableFuture<@Nullable Object> loaded =
         load(sync, invocation, returned -> collect(returned, element -> {}, Context.empty()));

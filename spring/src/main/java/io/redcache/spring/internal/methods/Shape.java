@@ -14,7 +14,8 @@ interface Shape {
       ClassUtils.isPresent("reactor.core.publisher.Mono", Shape.class.getClassLoader())
           && !SpringProperties.getFlag(CacheAspectSupport.IGNORE_REACTIVESTREAMS_PROPERTY_NAME);
 
-  Object run(Invocation invocation, @Nullable Transaction transaction, Observations observations);
+  @Nullable Object run(
+      Invocation invocation, @Nullable Transaction transaction, Observations observations);
 
   /** Presents the rest of a call whose method has returned. */
   Object finish(AsyncCall call);

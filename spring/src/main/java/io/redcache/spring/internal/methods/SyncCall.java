@@ -101,9 +101,16 @@ final class SyncCall {
         });
   }
 
-  /** The other callers cannot wait for the commit, so the result is stored now and taken back. */
+  /**
+   * The other callers cannot wait for the commit, so the result is stored now and taken back. A
+   * method that failed has stored nothing, and the old value is needed more than ever.
+   */
   private List<CacheStep> undoOnRollback() {
-    return own != null && transaction != null && transaction.mayWrite()
+    CompletableFuture<@Nullable Object> outcome = own;
+    return outcome != null
+            && !outcome.isCompletedExceptionally()
+            && transaction != null
+            && transaction.mayWrite()
         ? transaction.onRollback(
             CacheStep.evict(read.cache(), read.key(), invocation.errorHandler()))
         : List.of();

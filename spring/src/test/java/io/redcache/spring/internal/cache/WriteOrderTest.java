@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -54,5 +55,20 @@ class WriteOrderTest {
       throw new RejectedExecutionException();
     }
     pool.add(task);
+  }
+
+  /** A read that waited here would go on, and call its method, on the writer's thread. */
+  @Test
+  void withoutAPoolNoCallWaitsEvenForTheFirstWrite() {
+    WriteOrder direct = new WriteOrder("pages", () -> Runnable::run);
+
+    var write =
+        direct.write(
+            "key",
+            () ->
+                assertThat(direct.read("key", () -> CompletableFuture.completedFuture(1)))
+                    .isDone());
+
+    assertThat(write).isCompleted();
   }
 }
