@@ -6,6 +6,8 @@ import java.util.Map;
 import javax.cache.CacheManager;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.cache.interceptor.CacheAspectSupport;
+import org.springframework.cache.interceptor.SimpleCacheErrorHandler;
 
 /**
  * Offers {@link StoreHealth} as a {@code HealthIndicator} of whichever Boot is running. The two
@@ -14,10 +16,15 @@ import org.springframework.beans.factory.ObjectProvider;
 final class HealthIndicatorFactory<T> implements FactoryBean<T> {
   private final Class<T> indicator;
   private final ObjectProvider<CacheManager> manager;
+  private final ObjectProvider<CacheAspectSupport> interceptors;
 
-  HealthIndicatorFactory(Class<T> indicator, ObjectProvider<CacheManager> manager) {
+  HealthIndicatorFactory(
+      Class<T> indicator,
+      ObjectProvider<CacheManager> manager,
+      ObjectProvider<CacheAspectSupport> interceptors) {
     this.indicator = indicator;
     this.manager = manager;
+    this.interceptors = interceptors;
   }
 
   @Override
@@ -37,11 +44,18 @@ final class HealthIndicatorFactory<T> implements FactoryBean<T> {
             case "equals" -> proxy == arguments[0];
             case "hashCode" -> System.identityHashCode(proxy);
             case "toString" -> "RedCache's health indicator";
-            default -> convert(StoreHealth.of(watched), method.getReturnType());
+            default -> convert(StoreHealth.of(watched, handlesErrors()), method.getReturnType());
           };
         };
     return indicator.cast(
         Proxy.newProxyInstance(indicator.getClassLoader(), new Class<?>[] {indicator}, handler));
+  }
+
+  private boolean handlesErrors() {
+    return interceptors.stream()
+        .anyMatch(
+            interceptor ->
+                interceptor.getErrorHandler().getClass() != SimpleCacheErrorHandler.class);
   }
 
   private static Object convert(StoreHealth health, Class<?> bootsHealth)

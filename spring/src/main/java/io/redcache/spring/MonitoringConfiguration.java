@@ -5,6 +5,7 @@ import javax.cache.CacheManager;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
@@ -17,9 +18,13 @@ class MonitoringConfiguration {
   @Bean
   @Conditional(HealthWanted.class)
   static HealthIndicatorFactory<?> redcacheHealthIndicator(
-      ObjectProvider<CacheManager> manager, ConfigurableApplicationContext context) {
+      ObjectProvider<CacheManager> manager,
+      ObjectProvider<CacheAspectSupport> interceptors,
+      ConfigurableApplicationContext context) {
     return new HealthIndicatorFactory<>(
-        MovedType.HEALTH_INDICATOR.find(context.getClassLoader()).orElseThrow(), manager);
+        MovedType.HEALTH_INDICATOR.find(context.getClassLoader()).orElseThrow(),
+        manager,
+        interceptors);
   }
 
   @Bean

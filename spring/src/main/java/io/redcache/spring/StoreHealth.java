@@ -14,10 +14,11 @@ import javax.cache.CacheManager;
  * The state of a manager's store, from what is already known, so that a probe never waits.
  *
  * @param status {@code UP}; {@code DOWN} if calls fail; or {@code DEGRADED} if the store is lost
- *     and every cache carries on, which Actuator leaves out when it sums up an application
+ *     and the application carries on, which Actuator leaves out when it sums up an application
  */
 record StoreHealth(String status, Map<String, Object> details) {
-  static StoreHealth of(CacheManager cacheManager) {
+  /** An application that handles errors has chosen what a failing cache does to its callers. */
+  static StoreHealth of(CacheManager cacheManager, boolean handlesErrors) {
     if (!(cacheManager instanceof Manager manager)) {
       return new StoreHealth("UNKNOWN", Map.of());
     }
@@ -34,7 +35,7 @@ record StoreHealth(String status, Map<String, Object> details) {
             .map(RedCache::getName)
             .toList();
     details.put("failingCaches", failing);
-    return new StoreHealth(failing.isEmpty() ? "DEGRADED" : "DOWN", details);
+    return new StoreHealth(failing.isEmpty() || handlesErrors ? "DEGRADED" : "DOWN", details);
   }
 
   @SuppressWarnings("unchecked") // A class literal has no type arguments.

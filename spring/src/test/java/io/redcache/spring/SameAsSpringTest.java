@@ -215,6 +215,7 @@ class SameAsSpringTest {
     starter.close();
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The script awaits it.
   static Stream<Arguments> styles() {
     return Stream.of(
         style("plain", Methods::plain),

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.context.ApplicationContext;
@@ -84,6 +85,22 @@ class StoreOutageTest {
     }
   }
 
+  /** Every node would leave its load balancer at once, though all of them answer. */
+  @Test
+  void anApplicationWithAnErrorHandlerIsOnlyDegraded() {
+    try (var context = application().sources(SharedApplication.Beans.class).run()) {
+      Catalog catalog = context.getBean(Catalog.class);
+      catalog.find(1, () -> "tea");
+
+      network.bar(EVERYTHING);
+
+      assertThat(catalog.find(1, () -> "coffee")).isEqualTo("coffee");
+      RedisProcess.await("it is noticed", () -> !health(context, "status.code").equals("UP"));
+      assertThat(health(context, "status.code")).isEqualTo("DEGRADED");
+      assertThat(health(context, "details[failingCaches]")).isEqualTo(List.of("products"));
+    }
+  }
+
   @Test
   @Tag("faults")
   void aCacheThatIsFirstNamedWhileItsServerIsStoppedGoesToTheHandler() {
@@ -125,12 +142,15 @@ class StoreOutageTest {
   }
 
   private ConfigurableApplicationContext run(String... arguments) {
+    return application().run(arguments);
+  }
+
+  private SpringApplicationBuilder application() {
     return starterWith(Catalog.class)
         .properties(
             "redcache.redis.uri=" + network.uri(),
             "redcache.redis.timeout=1m",
-            "redcache.namespace=" + UUID.randomUUID())
-        .run(arguments);
+            "redcache.namespace=" + UUID.randomUUID());
   }
 
   private static Object health(ApplicationContext context, String part) {

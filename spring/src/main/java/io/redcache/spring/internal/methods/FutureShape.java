@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A {@link CompletableFuture}. A caller who cancels it leaves the call running for the others. */
 final class FutureShape implements Shape {
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The caller of the method gets it.
   public @Nullable Object run(
       Invocation invocation, @Nullable Transaction transaction, Observations observations) {
     SyncCall sync = SyncCall.of(invocation, transaction);
