@@ -1,10 +1,7 @@
 package io.redcache.redis;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import io.redcache.internal.store.StoreFactory;
 import io.redcache.redis.internal.server.RedisStores;
-import io.redcache.redis.testing.Installation;
 import io.redcache.redis.testing.RedisCluster;
 import io.redcache.redis.testing.RedisProcess;
 import io.redcache.remote.internal.store.RemoteStoreFactory;
@@ -16,7 +13,6 @@ import javax.cache.spi.CachingProvider;
 
 /** Runs the provider's contract suites on one server, or with {@code -Dredis.cluster} on three. */
 public final class RedisBackend implements Backend {
-  private static final boolean RUNS = Installation.isExpected();
 
   @Override
   public CachingProvider newProvider() {
@@ -25,7 +21,7 @@ public final class RedisBackend implements Backend {
 
   @Override
   public Properties managerProperties() {
-    assumeTrue(RUNS, Installation.SKIPPED);
+
     Properties settings =
         Nodes.settings(
             Boolean.getBoolean("redis.cluster")
