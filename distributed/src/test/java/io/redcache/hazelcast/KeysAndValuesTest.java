@@ -16,9 +16,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.cache.Cache;
 import javax.cache.CacheException;
+import javax.cache.integration.CacheLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +30,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Keys and values whose bytes and whose {@code equals} disagree. */
 class KeysAndValuesTest {
   @RegisterExtension final Nodes nodes = new Nodes();
+
+  static final class NoEquals implements Serializable {
+    private static final long serialVersionUID = 1;
+  }
 
   static final class Tenant implements Serializable {
     private static final long serialVersionUID = 1;
@@ -45,6 +51,20 @@ class KeysAndValuesTest {
     @Override
     public int hashCode() {
       return id;
+    }
+  }
+
+  static final class Loader implements CacheLoader<Object, Object> {
+    @Override
+    public Object load(Object key) {
+      return "loaded";
+    }
+
+    @Override
+    public Map<Object, Object> loadAll(Iterable<?> keys) {
+      Map<Object, Object> values = new HashMap<>();
+      keys.forEach(key -> values.put(key, load(key)));
+      return values;
     }
   }
 
@@ -69,6 +89,24 @@ class KeysAndValuesTest {
           .hasMessageContainingAll("Tenant", "equals");
     }
     assertThat(cache.get(new Tenant(0))).isEqualTo("of tenant 0");
+  }
+
+  static Stream<Arguments> keysWithNoEquals() {
+    return Stream.<Supplier<Object>>of(() -> new byte[] {1}, () -> new long[] {1}, NoEquals::new)
+        .map(Arguments::of);
+  }
+
+  @ParameterizedTest
+  @MethodSource("keysWithNoEquals")
+  void aKeyWithNoEqualsIsReadThrough(Supplier<Object> keys) {
+    Cache<Object, Object> cache =
+        nodes.onMember(untyped().setReadThrough(true).setCacheLoaderFactory(Loader::new));
+    Object key = keys.get();
+
+    assertThat(cache.get(key)).isEqualTo("loaded");
+    assertThat(cache.remove(keys.get())).isTrue();
+    assertThat(cache.getAll(Set.of(key))).containsExactly(Map.entry(key, "loaded"));
+    assertThat(cache.containsKey(keys.get())).isTrue();
   }
 
   @SuppressWarnings("JdkObsolete") // Any second class of list will do.

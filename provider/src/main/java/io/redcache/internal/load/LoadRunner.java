@@ -214,7 +214,9 @@ final class LoadRunner<K, V> {
     checkDepth();
     List<K> keys = new ArrayList<>(batch.loads.size());
     for (Load<K> load : batch.loads) {
-      keys.add(context.store().keys().copy(load.key));
+      K copy = context.store().keys().copy(load.key);
+      // The loader's answer is looked up by our key, which a key that compares by identity must be.
+      keys.add(copy.equals(load.key) ? copy : load.key);
     }
     if (context.statistics().isEnabled()) {
       batch.startedAt = context.store().now();

@@ -147,7 +147,7 @@ public final class Puts<K, V> {
     }
     Lifetimes<K, V> lifetimes = pipeline.lifetimes();
     EntrySettings settings = put.settings();
-    if (put.attempt() != null || !lifetimes.allowsGuessing()) {
+    if (put.attempt() != null || !lifetimes.allowsGuessing() || misses.mustReadFirst(put.key())) {
       return null;
     } else if (settings == null) {
       return new Try<>(lifetimes.routinePut(put.packed(), store.now()), null);

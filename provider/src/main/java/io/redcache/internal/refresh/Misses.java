@@ -39,6 +39,7 @@ public final class Misses<K> {
   private final Advice advice;
   private final MissesByThread<K> byThread = new MissesByThread<>();
   private final LoadTimer<K> timer = new LoadTimer<>();
+  private final Crowds crowds = new Crowds();
 
   /** By the id of the lease that was given up, oldest first. */
   private final Map<Long, Failure> failures = Collections.synchronizedMap(new LinkedHashMap<>());
@@ -97,6 +98,9 @@ public final class Misses<K> {
   /** Notes a miss of a key with no value that nobody waits for. */
   public void missedUnprotected(K key, @Nullable Entry seen) {
     advice.missedUnprotected(key);
+    if (context.store().prefersLocks()) {
+      crowds.missed(key);
+    }
     if (context.configuration().getRefreshMode() == RefreshMode.ADAPTIVE
         && timer.find(key) == null) {
       timer.start(context.store().keys().copy(key), attempt(seen, context.store().now()));
@@ -162,6 +166,15 @@ public final class Misses<K> {
   /** Hears of a put, stored or not. */
   public void put(K key, boolean answersMiss) {
     advice.put(key, answersMiss);
+  }
+
+  /**
+   * Whether a put that answers no known miss must read the entry all the same. A store that prefers
+   * locks makes a routine put unconditionally, so a stampede's puts would undo the wider window
+   * that the late refresh before them has just earned.
+   */
+  public boolean mustReadFirst(K key) {
+    return context.store().prefersLocks() && crowds.put(key);
   }
 
   /** Hears that a key was written or removed. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redcache.testing.Call;
 import io.redcache.testing.Read;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -40,10 +41,12 @@ class WideningTest extends ProtectedFixture {
   @Test
   void thePutsOfTheStampedeThatALateRefreshCausedLeaveItWide() {
     openDue(config(RED));
-    loadsTake(40);
-    read();
+    assertThat(cache.get(KEY)).isNull();
+    clock.moveTo(120);
+    IntStream.range(0, 3).forEach(i -> assertThat(getElsewhere()).isNull());
+    cache.put(KEY, NEW);
 
-    Call.run(() -> cache.put(KEY, NEW)).result();
+    IntStream.range(0, 3).forEach(i -> Call.run(() -> cache.put(KEY, NEW)).result());
 
     assertWindowOpensAt(120 + 40);
   }
