@@ -50,7 +50,9 @@ public class Reads {
     }
     cache = rival.open(work);
     // Two busy threads would leave the compiler no processor, so most of its work is done here.
-    for (int step = 0; step < WARM_UP_READS; step++) {
+    // A short lifetime must run out once, or its refreshes would be compiled while they are timed.
+    long until = System.nanoTime() + (work == Work.SHORT_LIFETIME ? work.lifetime().toNanos() : 0);
+    for (int step = 0; step < WARM_UP_READS || System.nanoTime() - until < 0; step++) {
       var unused = cache.apply(keys[step & (keys.length - 1)]);
     }
     // Hits never cause a collection, so entries would stay scattered among the garbage of the fill.
