@@ -26,7 +26,7 @@ public final class Removals<K, V> {
   /** How many keys {@code removeAll()} locks and hands to the writer at once. */
   private static final int BATCH = 1_000;
 
-  private final CacheContext<K, V> context;
+  private final Statistics statistics;
   private final Store<K, V> store;
   private final Pipeline<K, V> pipeline;
   private final Misses<K> misses;
@@ -38,7 +38,7 @@ public final class Removals<K, V> {
       Pipeline<K, V> pipeline,
       Misses<K> misses,
       WriteThrough<K, V> writer) {
-    this.context = context;
+    statistics = context.statistics();
     this.pipeline = pipeline;
     this.misses = misses;
     this.writer = writer;
@@ -61,7 +61,7 @@ public final class Removals<K, V> {
 
   /** Removes every entry, and returns about how many keys that took. */
   public int removeAll() {
-    Statistics statistics = context.statistics();
+
     OptionalLong removed =
         pipeline.removesWithoutLock()
             ? store.removeAll(statistics.isEnabled())
