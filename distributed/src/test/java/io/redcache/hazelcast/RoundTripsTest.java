@@ -100,22 +100,21 @@ class RoundTripsTest {
     expect(1, 4, "put", () -> cache.put("k", "w"));
   }
 
-  /** With processors, the last request of a load deletes its lease, and nobody waits for it. */
   @Test
   void refreshes() {
     RedCache<String, String> cache = open(configuration -> configuration);
     RedCache<String, String> other = open(configuration -> configuration);
 
-    expect(4, 8, "cold load", () -> cache.get("k", key -> "v"));
-    expect(4, 22, "cold bulk load", () -> cache.getAll(KEYS, keys -> ENTRIES));
+    expect(3, 8, "cold load", () -> cache.get("k", key -> "v"));
+    expect(3, 22, "cold bulk load", () -> cache.getAll(KEYS, keys -> ENTRIES));
     settle();
     now.addAndGet(Duration.ofSeconds(90).toNanos());
-    expect(5, 9, "refreshing load", () -> cache.get("k", key -> "v"));
+    expect(4, 9, "refreshing load", () -> cache.get("k", key -> "v"));
     settle();
     now.addAndGet(Duration.ofSeconds(90).toNanos());
     expect(3, 4, "early miss", () -> cache.get("k"));
     expect(2, 2, "hit behind a lease", () -> other.get("k"));
-    expect(2, 5, "the refresher's put", () -> cache.put("k", "v"));
+    expect(1, 5, "the refresher's put", () -> cache.put("k", "v"));
   }
 
   @Test

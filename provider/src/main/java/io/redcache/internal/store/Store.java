@@ -190,9 +190,9 @@ public interface Store<K, V> {
   // Publish, write and delete
 
   /**
-   * Makes a change if the key meets its condition and nobody has it locked. A store may wait for
-   * the lock, and skip the condition, only to store an entry that is {@link Condition#ROUTINE} and
-   * keeps no lifetime.
+   * Makes a change if the key meets its condition and nobody has it locked. A shared store may wait
+   * for another node's lock. It may skip the condition only to store an entry that is {@link
+   * Condition#ROUTINE} and keeps no lifetime.
    */
   default Written write(K key, Write write) {
     try (Slot slot = tryLock(key)) {

@@ -143,6 +143,7 @@ final class HazelcastCache implements ServerCache {
       attachment = current;
       target.resumed();
     }
+    processors.dropPublished();
     classes.survey();
     stock.locks().droppedTtls().restoreIfDue();
     sizeLimit.enforce(maps.entries(), target::invalidated);
@@ -155,6 +156,7 @@ final class HazelcastCache implements ServerCache {
 
   @Override
   public void close() {
+    processors.dropPublished();
     stock.locks().droppedTtls().restoreAll();
     maps.entries().close();
   }

@@ -24,6 +24,7 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class ProcessorSteps implements Steps {
   private final CacheMaps maps;
   private final StockSteps stock;
+
+  /** The lease records of published loads that are still to be deleted. */
+  private final Map<Key, String> published = new ConcurrentHashMap<>();
 
   ProcessorSteps(CacheMaps maps, StockSteps stock) {
     this.maps = maps;
@@ -127,7 +131,7 @@ final class ProcessorSteps implements Steps {
 
   private Map<Key, Reply> writeBatch(Map<Key, Change> changes) {
     Key first = changes.keySet().iterator().next();
-    boolean queued = changes.size() == 1 && !Maps.answer(changes, first).publishes();
+    boolean queued = changes.size() == 1;
     WriteStep step =
         new WriteStep(
             maps.onEntries(),
@@ -154,17 +158,32 @@ final class ProcessorSteps implements Steps {
   }
 
   /**
-   * Nobody waits for the record of a published load to go. Any other lease that a write has ended
-   * has a load in flight, which an eviction of the entry would let through.
+   * The record of a published load can wait for the next tick, unless the entry may be evicted
+   * first and leave its readers waiting. Any other lease that a write has ended has a load in
+   * flight, which an eviction would let through.
    */
   private void dropEnded(Map<Key, StepResult> answers, Map<Key, Change> changes) {
     Map<Key, String> ended = Maps.transform(answers, StepResult::lease);
+    if (ended.keySet().stream()
+        .anyMatch(
+            key ->
+                !Maps.answer(changes, key).publishes()
+                    || !Maps.answer(answers, key).toReply().wasMade())) {
+      stock.leases().drop(ended, true);
+    } else if (!ended.isEmpty()) {
+      published.putAll(ended);
+      if (maps.evictable() || published.size() >= BATCH) {
+        dropPublished();
+      }
+    }
+  }
+
+  /** Deletes the records of the loads that were published since the last call, without waiting. */
+  void dropPublished() {
+    Map<Key, String> ended = new HashMap<>(published);
+    ended.forEach(published::remove);
     if (!ended.isEmpty()) {
-      stock
-          .leases()
-          .drop(
-              ended,
-              ended.keySet().stream().anyMatch(key -> !Maps.answer(changes, key).publishes()));
+      stock.leases().drop(ended, false);
     }
   }
 

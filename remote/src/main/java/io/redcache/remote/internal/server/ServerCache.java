@@ -65,8 +65,9 @@ public interface ServerCache extends AutoCloseable {
 
   /**
    * Makes each change whose key meets its condition, and ends that key's lease even if there was no
-   * entry. For a locked key it answers {@code LOCKED}, or unless the change publishes a load it may
-   * wait for the lock. No thread of this node held any of the keys when the call began.
+   * entry. For a locked key it answers {@code LOCKED}, or, if the change is the only one or a
+   * routine write, it may wait for the lock. No thread of this node held any of the keys when the
+   * call began.
    *
    * @return a reply for every key
    */
