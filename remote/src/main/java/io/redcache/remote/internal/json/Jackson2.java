@@ -1,6 +1,7 @@
 package io.redcache.remote.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -21,6 +22,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import java.io.IOException;
+import java.lang.annotation.Annotation;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Document;
 
@@ -33,8 +35,7 @@ final class Jackson2 implements Jackson {
         JsonMapper.builder()
             .findAndAddModules()
             .annotationIntrospector(
-                AnnotationIntrospector.pair(
-                    new JacksonAnnotationIntrospector(), new OpenProperties(values)))
+                AnnotationIntrospector.pair(new WithoutTypeIds(), new OpenProperties(values)))
             .visibility(PropertyAccessor.ALL, Visibility.NONE)
             .visibility(PropertyAccessor.FIELD, Visibility.ANY)
             .visibility(PropertyAccessor.CREATOR, Visibility.ANY)
@@ -51,6 +52,15 @@ final class Jackson2 implements Jackson {
   @Override
   public Document read(byte[] json) throws IOException {
     return mapper.readValue(json, Document.class);
+  }
+
+  /** A value is stored with its class already, and Jackson's own id would pass no check. */
+  @SuppressWarnings("serial") // Our mapper is never serialized.
+  private static final class WithoutTypeIds extends JacksonAnnotationIntrospector {
+    @Override
+    protected <A extends Annotation> @Nullable A _findAnnotation(Annotated place, Class<A> kind) {
+      return kind == JsonTypeInfo.class ? null : super._findAnnotation(place, kind);
+    }
   }
 
   /** Hands each property that is not plain to {@link TypedValues}. */

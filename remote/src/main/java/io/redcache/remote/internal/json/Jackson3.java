@@ -1,8 +1,10 @@
 package io.redcache.remote.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.annotation.Annotation;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Document;
 import tools.jackson.core.JsonGenerator;
@@ -16,6 +18,7 @@ import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.cfg.MapperConfig;
 import tools.jackson.databind.introspect.Annotated;
 import tools.jackson.databind.introspect.AnnotatedMember;
@@ -35,8 +38,7 @@ final class Jackson3 implements Jackson {
         JsonMapper.builder()
             .findAndAddModules()
             .annotationIntrospector(
-                AnnotationIntrospector.pair(
-                    new JacksonAnnotationIntrospector(), new OpenProperties(values)))
+                AnnotationIntrospector.pair(new WithoutTypeIds(), new OpenProperties(values)))
             .changeDefaultVisibility(
                 all ->
                     all.with(Visibility.NONE)
@@ -47,6 +49,8 @@ final class Jackson3 implements Jackson {
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .disable(
+                EnumFeature.WRITE_ENUMS_USING_TO_STRING, EnumFeature.READ_ENUMS_USING_TO_STRING)
             .build();
   }
 
@@ -58,6 +62,15 @@ final class Jackson3 implements Jackson {
   @Override
   public Document read(byte[] json) {
     return mapper.readValue(json, Document.class);
+  }
+
+  /** A value is stored with its class already, and Jackson's own id would pass no check. */
+  @SuppressWarnings("serial") // Our mapper is never serialized.
+  private static final class WithoutTypeIds extends JacksonAnnotationIntrospector {
+    @Override
+    protected <A extends Annotation> @Nullable A _findAnnotation(Annotated place, Class<A> kind) {
+      return kind == JsonTypeInfo.class ? null : super._findAnnotation(place, kind);
+    }
   }
 
   /** Hands each property that is not plain to {@link TypedValues}. */

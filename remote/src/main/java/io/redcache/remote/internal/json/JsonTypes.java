@@ -45,12 +45,11 @@ record JsonTypes(List<String> packages, ClassLoader classLoader) {
           BigDecimal.class,
           UUID.class,
           URI.class,
-          Locale.class,
           Currency.class,
           Date.class);
 
-  /** Kept as their own text, which needs no module of Jackson's and loses no zone or precision. */
-  static final Map<Class<?>, Function<String, Object>> TIMES =
+  /** Kept as their own text, which needs no module, loses nothing and suits either Jackson. */
+  static final Map<Class<?>, Function<String, Object>> TEXTS =
       Map.ofEntries(
           Map.entry(Instant.class, Instant::parse),
           Map.entry(Duration.class, Duration::parse),
@@ -66,7 +65,18 @@ record JsonTypes(List<String> packages, ClassLoader classLoader) {
           Map.entry(MonthDay.class, MonthDay::parse),
           Map.entry(Month.class, Month::valueOf),
           Map.entry(DayOfWeek.class, DayOfWeek::valueOf),
-          Map.entry(ZoneId.class, ZoneId::of));
+          Map.entry(ZoneId.class, ZoneId::of),
+          Map.entry(Locale.class, Locale::forLanguageTag));
+
+  /** The text of one of the {@link #TEXTS}. */
+  static String textOf(Object value) {
+    if (!(value instanceof Locale locale)) {
+      return value.toString();
+    } else if (!Locale.forLanguageTag(locale.toLanguageTag()).equals(locale)) {
+      throw new JsonRefusal("JSON cannot keep a Locale that is no language tag");
+    }
+    return locale.toLanguageTag();
+  }
 
   /** Whether a property of this declared type can hold only one class, which Jackson knows. */
   static boolean isPlain(Class<?> type) {
@@ -92,15 +102,19 @@ record JsonTypes(List<String> packages, ClassLoader classLoader) {
     }
   }
 
+  boolean isInPackages(Class<?> type) {
+    return packages.stream().anyMatch(name -> type.getName().startsWith(name + "."));
+  }
+
   private Class<?> allowed(Class<?> type) {
-    if (isPlain(type) || TIMES.containsKey(type)) {
+    if (isPlain(type) || TEXTS.containsKey(type)) {
       return type;
     } else if (type.isArray()) {
       if (type != Object[].class) {
         var unused = allowed(type.getComponentType());
       }
       return type;
-    } else if (packages.stream().anyMatch(name -> type.getName().startsWith(name + "."))) {
+    } else if (isInPackages(type)) {
       return type;
     }
     throw new JsonRefusal(

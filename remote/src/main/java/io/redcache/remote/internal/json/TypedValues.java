@@ -13,6 +13,7 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -60,7 +61,7 @@ record TypedValues(JsonTypes types) {
     } else {
       Class<?> type = types.of(value);
       out.write(type.getName());
-      out.write(JsonTypes.TIMES.containsKey(type) ? value.toString() : value);
+      out.write(JsonTypes.TEXTS.containsKey(type) ? JsonTypes.textOf(value) : value);
     }
     out.endArray();
   }
@@ -91,8 +92,14 @@ record TypedValues(JsonTypes types) {
     }
   }
 
-  private static String kindOf(Object container) {
-    if (container instanceof SortedSet<?> set && set.comparator() == null) {
+  private String kindOf(Object container) {
+    Class<?> type = container.getClass();
+    // Where only a caller's cast knows the type, reading it back would not show the loss.
+    if ((types.isInPackages(type) && !type.isAnonymousClass())
+        || (container instanceof Queue && !(container instanceof LinkedList))) {
+      throw new JsonRefusal(
+          "JSON would not give back a " + type.getName() + "; use a plain list, set or map");
+    } else if (container instanceof SortedSet<?> set && set.comparator() == null) {
       return "sorted-set";
     } else if (container instanceof SortedMap<?, ?> map && map.comparator() == null) {
       return "sorted-map";
@@ -110,8 +117,8 @@ record TypedValues(JsonTypes types) {
       return readAll(new ArrayList<>(), in)
           .toArray((Object[]) Array.newInstance(type.getComponentType(), 0));
     }
-    Function<String, Object> time = JsonTypes.TIMES.get(type);
-    return ended(time == null ? next(in, type) : time.apply(next(in, String.class)), in);
+    Function<String, Object> parser = JsonTypes.TEXTS.get(type);
+    return ended(parser == null ? next(in, type) : parser.apply(next(in, String.class)), in);
   }
 
   private <C extends Collection<Object>> C readAll(C elements, In in) throws IOException {

@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.redcache.remote.internal.codec.Outsider;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,14 +21,17 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.Date;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -49,6 +56,27 @@ class JsonCodecTest {
     SMALL {},
     LARGE
   }
+
+  /** Its text does not identify a constant. */
+  enum Grade {
+    FIRST,
+    SECOND;
+
+    @Override
+    public String toString() {
+      return "a grade";
+    }
+  }
+
+  record Graded(Grade grade, Map<Grade, List<Map<Integer, Object>>> nested, Locale locale) {}
+
+  record Wrapper(@JsonValue List<Object> all) {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    Wrapper {}
+  }
+
+  @SuppressWarnings("serial")
+  static final class Basket extends ArrayList<String> {}
 
   sealed interface Item {}
 
@@ -123,6 +151,25 @@ class JsonCodecTest {
             new Product[] {TEA, null},
             TEA,
             Size.SMALL,
+            Grade.SECOND,
+            new Graded(
+                Grade.SECOND,
+                Map.of(Grade.SECOND, List.of(Map.of(1, (short) 2, 3, 4.5f))),
+                Locale.UK),
+            new Wrapper(List.of(1L, TEA)),
+            Locale.ROOT,
+            Locale.forLanguageTag("zh-Hant-TW"),
+            Locale.forLanguageTag("th-TH-u-nu-thai"),
+            (byte) -1,
+            BigInteger.TEN.pow(30),
+            new BigDecimal("1E+3"),
+            Float.MIN_VALUE,
+            Double.NEGATIVE_INFINITY,
+            new char[] {'a'},
+            new double[] {Double.NaN, -0.0},
+            new int[][] {{1}},
+            Date.from(Instant.parse("+12000-01-01T00:00:00Z")),
+            Date.from(Instant.parse("-0044-03-15T00:00:00Z")),
             new Name("a"),
             new Names(List.of("a")),
             new Nothing(),
@@ -219,6 +266,27 @@ class JsonCodecTest {
   }
 
   @Test
+  void jacksonsOwnTypeIdsCannotNameAnotherClass() {
+    String json =
+        "{'value':['%s',{'@class':'%s'}]}"
+            .formatted(Extensible.class.getName(), Outsider.class.getName());
+
+    for (JsonCodec codec : CODECS) {
+      assertThatThrownBy(() -> read(codec, json)).hasMessageContaining("Extensible");
+    }
+  }
+
+  @Test
+  void aContainerThatWouldComeBackAsAnotherKindIsRefused() {
+    for (JsonCodec codec : CODECS) {
+      for (Object container : List.of(new ArrayDeque<>(), new PriorityQueue<>(), new Basket())) {
+        assertThatThrownBy(() -> codec.encode(List.of(container)))
+            .hasMessageContaining(container.getClass().getName());
+      }
+    }
+  }
+
+  @Test
   void whatCannotComeBackIsRefusedWithTheReason() {
     for (JsonCodec codec : CODECS) {
       assertThatThrownBy(
@@ -226,6 +294,7 @@ class JsonCodecTest {
           .hasMessageContaining("Unconstructible");
       assertThatThrownBy(() -> codec.encode(new TreeSet<String>(Comparator.reverseOrder())))
           .hasMessageContaining("comparator");
+      assertThatThrownBy(() -> codec.encode(new Locale("en_GB"))).hasMessageContaining("Locale");
     }
   }
 

@@ -192,6 +192,7 @@ class OutagesTest extends OutageFixture {
         .filteredOn(method -> method.getDeclaringClass() == Store.class)
         .extracting(Method::getName)
         .as("only the lifecycle and what no shared store does are left to subclasses or defaults")
-        .containsExactlyInAnyOrder("atomic", "start", "watch", "close", "modeChanged", "resize");
+        .containsExactlyInAnyOrder(
+            "atomic", "start", "watch", "close", "modeChanged", "resize", "alarm");
   }
 }
