@@ -61,7 +61,7 @@ class RoundTripsTest {
     expect(
         5, 5, "iteration", () -> cache.forEach(entry -> assertThat(entry.getValue()).isNotNull()));
     expect(2, 4, "getAndPut", () -> cache.getAndPut("k", "v"));
-    expect(2, 4, "replace", () -> cache.replace("k", "v"));
+    expect(1, 4, "replace", () -> cache.replace("k", "v"));
     expect(1, 4, "replace of a value", () -> cache.replace("k", "v", "w"));
     expect(1, 4, "putIfAbsent", () -> cache.putIfAbsent("new", "v"));
     expect(1, 3, "putIfAbsent that fails", () -> cache.putIfAbsent("k", "v"));

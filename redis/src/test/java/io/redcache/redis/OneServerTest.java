@@ -34,6 +34,7 @@ class OneServerTest {
     operations.put("put", () -> cache.put("a", "2"));
     operations.put("get", () -> cache.get("a"));
     operations.put("replace", () -> cache.replace("a", "2", "3"));
+    operations.put("replace any", () -> cache.replace("a", "4"));
     operations.put("remove", () -> cache.remove("a"));
     operations.put("putAll", () -> cache.putAll(hundred));
     operations.put("getAll", () -> cache.getAll(hundred.keySet()));

@@ -56,7 +56,10 @@ public final class Operations<K, V> {
 
   public boolean replace(K key, V value) {
     Object packed = context.pack(value);
-    return pipeline.apply(store, key, edit -> setIf(edit.lookUp(), edit, value, packed));
+    Function<Edit<K, V>, Boolean> operation = edit -> setIf(edit.lookUp(), edit, value, packed);
+    return guesses()
+        ? guess(key, packed, new Condition.Holds(null), operation)
+        : pipeline.apply(store, key, operation);
   }
 
   public boolean replace(K key, V expected, V value) {
@@ -146,21 +149,31 @@ public final class Operations<K, V> {
    * @param expected the value to guess, or null to guess that there is none
    */
   private boolean guessing(K key, @Nullable V expected, Function<Edit<K, V>, Boolean> operation) {
-    if (!store.isShared()
-        || store.prefersLocks()
-        || !pipeline.writesWithoutLock()
-        || !pipeline.lifetimes().allowsGuessing()) {
+    if (!guesses()) {
       return pipeline.apply(store, key, operation);
     }
     Object packed = expected == null ? null : packIfPossible(expected);
+    return guess(
+        key, packed, packed == null ? Condition.ABSENT : new Condition.Holds(packed), operation);
+  }
+
+  private boolean guesses() {
+    return store.isShared()
+        && !store.prefersLocks()
+        && pipeline.writesWithoutLock()
+        && pipeline.lifetimes().allowsGuessing();
+  }
+
+  /** Tries an operation on a fresh entry with a value, or on none, if the key meets a condition. */
+  private boolean guess(
+      K key,
+      @Nullable Object packed,
+      Condition condition,
+      Function<Edit<K, V>, Boolean> operation) {
     Edit<K, V> edit =
         pipeline.begin(
             key, packed == null ? null : pipeline.lifetimes().anyFresh(packed, store.now()));
-    Write write =
-        operation.apply(edit)
-            ? pipeline.propose(
-                edit, packed == null ? Condition.ABSENT : new Condition.Holds(packed))
-            : null;
+    Write write = operation.apply(edit) ? pipeline.propose(edit, condition) : null;
     if (write == null) {
       return pipeline.apply(store, key, operation);
     }

@@ -16,8 +16,11 @@ public sealed interface Condition {
   /** No live entry. */
   record Absent() implements Condition {}
 
-  /** A live entry that leaves the writer nothing to decide, whose packed value equals this. */
-  record Holds(Object packed) implements Condition {}
+  /**
+   * A live entry that leaves the writer nothing to decide, whose packed value equals this unless it
+   * is null.
+   */
+  record Holds(@Nullable Object packed) implements Condition {}
 
   /** The entry of the same write as {@code seen}, or no entry if that is null. */
   record Unchanged(@Nullable Entry seen) implements Condition {}

@@ -23,7 +23,8 @@ public record Write(Condition condition, @Nullable Entry next, boolean keepsLife
       return !(condition instanceof Condition.Holds);
     }
     if (condition instanceof Condition.Holds holds) {
-      return isRoutineOver(current) && holds.packed().equals(current.value());
+      return isRoutineOver(current)
+          && (holds.packed() == null || holds.packed().equals(current.value()));
     }
     return condition instanceof Condition.Routine && isRoutineOver(current);
   }

@@ -51,7 +51,7 @@ class ScriptsTest extends ServerFixture {
         new Change(
             requires,
             operand,
-            payload(),
+            oneOf(payload(), payload(), null),
             next,
             random.nextBoolean(),
             origin + random.nextInt(8),

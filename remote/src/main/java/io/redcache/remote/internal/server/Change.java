@@ -1,7 +1,5 @@
 package io.redcache.remote.internal.server;
 
-import static java.util.Objects.requireNonNull;
-
 import io.redcache.internal.store.Condition;
 import io.redcache.internal.store.Entry;
 import io.redcache.internal.store.Write;
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * agree with them, which takes only the envelope's header and payload.
  *
  * @param operand the token or the lease's id, for the conditions that name one
- * @param payload what {@code HOLDS} compares, and otherwise null
+ * @param payload what {@code HOLDS} compares, or null if any value will do
  * @param next the new envelope, or null to delete
  * @param keepsLifetime whether a live entry hands on its times, and so its time to live
  * @param now the instant at which the entry that is there is judged, and of the change
@@ -60,7 +58,8 @@ public record Change(
     return switch (requires) {
       case ROUTINE -> meets(Condition.ROUTINE, stored);
       case ABSENT -> meets(Condition.ABSENT, stored);
-      case HOLDS -> meets(new Condition.Holds(ByteBuffer.wrap(requireNonNull(payload))), stored);
+      case HOLDS ->
+          meets(new Condition.Holds(payload == null ? null : ByteBuffer.wrap(payload)), stored);
       case TOKEN -> Envelope.tokenOf(stored) == operand;
       case LEASE -> lease != null && lease.lease().id() == operand;
       case LINE -> lease != null && lease.lease().line() == (int) (operand >>> Integer.SIZE);

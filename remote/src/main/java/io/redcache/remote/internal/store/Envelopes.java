@@ -138,7 +138,8 @@ final class Envelopes {
         requires,
         operand,
         write.condition() instanceof Condition.Holds holds
-            ? ((Payload) holds.packed()).bytes()
+                && holds.packed() instanceof Payload expected
+            ? expected.bytes()
             : null,
         next == null ? null : stamp(next, seen, write.now()).envelope().encode(),
         write.keepsLifetime(),
