@@ -16,6 +16,7 @@ class HibernateClusterTest {
     Properties settings = new Properties();
     settings.put("hazelcast.instance.itself", Loopback.sharedMember());
     settings.put("redcache.namespace", "enums");
+    settings.put("redcache.cluster.timeout", "1m");
     String url = "jdbc:h2:mem:" + UUID.randomUUID();
 
     try (Database first = node(settings, url);

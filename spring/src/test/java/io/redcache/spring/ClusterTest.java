@@ -44,6 +44,8 @@ import org.springframework.context.ConfigurableApplicationContext;
  * The Hazelcast version is the one that Boot manages, as in a user's build.
  */
 class ClusterTest {
+  private static final String PATIENT = "redcache.cluster.timeout=1m";
+
   private static ConfigurableApplicationContext first;
   private static ConfigurableApplicationContext second;
 
@@ -104,7 +106,7 @@ class ClusterTest {
                 ttl,
                 "--redcache.cluster.name=" + Loopback.shared().name(),
                 "--redcache.cluster.addresses=" + Loopback.shared().addresses(),
-                "--redcache.cluster.timeout=1m");
+                "--" + PATIENT);
   }
 
   @AfterAll
@@ -203,7 +205,8 @@ class ClusterTest {
   void aHazelcastFileChoosesTheCluster(@TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("member.yaml"), Loopback.of(1).memberYaml(0));
 
-    try (var context = start("--spring.cache.jcache.config=" + file.toUri())) {
+    try (var context =
+        starterWith().properties(PATIENT).run("--spring.cache.jcache.config=" + file.toUri())) {
       assertThat(provider(context)).isInstanceOf(DistributedRedCachingProvider.class);
     }
   }
@@ -216,6 +219,7 @@ class ClusterTest {
 
     try (var context =
         starterWith(Applications.bootType("hazelcast", "HazelcastAutoConfiguration"))
+            .properties(PATIENT)
             .run("--spring.hazelcast.config=" + file.toUri(), "--" + key + "=file:" + file)) {
       context.getBean(CacheManager.class).createCache("a", new RedCacheConfiguration<>()).put(1, 1);
 
@@ -245,8 +249,9 @@ class ClusterTest {
 
   private static SpringApplicationBuilder withMember(SpringApplicationBuilder application) {
     HazelcastInstance member = Loopback.sharedMember();
-    return application.initializers(
-        beans -> beans.getBeanFactory().registerSingleton("hazelcast", member));
+    return application
+        .properties(PATIENT)
+        .initializers(beans -> beans.getBeanFactory().registerSingleton("hazelcast", member));
   }
 
   private static CachingProvider provider(ApplicationContext context) {
