@@ -17,7 +17,7 @@ import org.openjdk.jmh.util.ListStatistics;
 record TagRemoval(Scoreboard board) {
   private static final int FEW = 10;
   private static final int MANY = 1_000_000;
-  private static final int ROUNDS = 9;
+  private static final int ROUNDS = 5;
   private static final int WARM_UPS = 200;
 
   /** One call is too short to time closely. A cost for each entry would be thousands of times. */
