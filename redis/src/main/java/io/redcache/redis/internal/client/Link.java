@@ -1,5 +1,6 @@
 package io.redcache.redis.internal.client;
 
+import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.protocol.AsyncCommand;
@@ -99,7 +100,11 @@ final class Link {
   @SuppressWarnings("FutureReturnValueIgnored") // It completes the future that whenClosed gives.
   void close() {
     if (closed.compareAndSet(false, true)) {
-      connection.closeAsync().whenComplete((done, failure) -> released.complete(null));
+      if (((RedisChannelHandler<?, ?>) connection).isClosed()) {
+        released.complete(null); // Lettuce's shutdown came first, and it would log a second close.
+      } else {
+        connection.closeAsync().whenComplete((done, failure) -> released.complete(null));
+      }
     }
   }
 
