@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.redcache.RedCache;
+import io.redcache.RedCacheConfiguration;
 import io.redcache.internal.jcache.Manager;
 import io.redcache.remote.internal.server.StoreUnreachableException;
 import io.redcache.testing.Call;
 import io.redcache.testing.Logs;
 import io.redcache.testing.Operation;
+import io.redcache.testing.Writer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,8 +21,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.cache.Cache;
 import javax.cache.CacheException;
@@ -125,6 +130,48 @@ public abstract class OutageSuite extends TwoNodes {
         .filteredOn(message -> message.contains("carry on without it"))
         .hasSize(1);
     assertThat(logs.messages()).filteredOn(message -> message.endsWith("is over")).hasSize(1);
+  }
+
+  @Test
+  final void writersQueuedForOneKeyDoNotEachWaitForAFrozenServer() {
+    RedCache<String, String> cache = cacheOn(node(LOAD));
+    CacheEntryCreatedListener<String, String> makesPutsLock = events -> {};
+    cache.registerCacheEntryListener(
+        new MutableCacheEntryListenerConfiguration<>(() -> makesPutsLock, null, false, true));
+    freeze();
+    long frozenAt = System.nanoTime();
+
+    Call.inParallel(16, thread -> cache.put("hot", "v"));
+
+    // One timeout after another would be 48 s.
+    assertThat(Duration.ofNanos(System.nanoTime() - frozenAt)).isLessThan(Duration.ofSeconds(24));
+    thaw();
+  }
+
+  @Test
+  final void aBatchDoesNotWaitForAFrozenServerToUnlockEachKey() {
+    Writer writer = new Writer();
+    Cache<String, String> cache =
+        node(LOAD)
+            .createCache(
+                "c",
+                writer.behind(
+                    new RedCacheConfiguration<String, String>()
+                        .setTypes(String.class, String.class)));
+    AtomicLong frozenAt = new AtomicLong();
+    writer.afterEachChange(
+        () -> {
+          if (frozenAt.get() == 0) {
+            freeze();
+            frozenAt.set(System.nanoTime());
+          }
+        });
+
+    cache.removeAll(IntStream.range(0, 16).mapToObj(i -> "k" + i).collect(Collectors.toSet()));
+
+    assertThat(Duration.ofNanos(System.nanoTime() - frozenAt.get()))
+        .isLessThan(Duration.ofSeconds(24));
+    thaw();
   }
 
   @Test

@@ -89,7 +89,11 @@ public final class Client implements AutoCloseable {
    */
   public void post(Request request) {
     Runnable again = () -> background.execute(() -> quietly(() -> call(request)));
-    quietly(() -> new Exchange(topology, request, Deadline.after(timeout)).ifFails(again));
+    if (reachable) {
+      quietly(() -> new Exchange(topology, request, Deadline.after(timeout)).ifFails(again));
+    } else {
+      again.run(); // Even sending would wait, to find the master again.
+    }
   }
 
   /** Fails unless every master answers, so that an outage of one does not seem to have ended. */

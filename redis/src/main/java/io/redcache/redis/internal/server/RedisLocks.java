@@ -13,12 +13,14 @@ import io.redcache.remote.internal.format.Key;
 import io.redcache.remote.internal.server.Change;
 import io.redcache.remote.internal.server.Reply;
 import io.redcache.remote.internal.server.ServerLock;
+import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import javax.cache.CacheException;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,27 @@ final class RedisLocks {
     final ReentrantLock turn = new ReentrantLock(true);
     int threads;
     volatile @Nullable Hold hold;
+
+    /** The last time that Redis did not answer a thread whose turn it was. */
+    volatile @Nullable StoreUnreachableException silence;
+
+    <T> T noting(Supplier<T> call) {
+      try {
+        return call.get();
+      } catch (StoreUnreachableException e) {
+        silence = e;
+        throw e;
+      }
+    }
+
+    /** Those who queued meanwhile share a failure, or each would wait for a timeout in turn. */
+    @SuppressWarnings("ReferenceEquality")
+    void requireNoSilenceSince(@Nullable StoreUnreachableException known) {
+      StoreUnreachableException latest = silence;
+      if (latest != null && latest != known) {
+        throw new StoreUnreachableException(String.valueOf(latest.getMessage()), latest);
+      }
+    }
   }
 
   private final String cacheName;
@@ -65,9 +88,11 @@ final class RedisLocks {
   @Nullable ServerLock lock(Key key, boolean wait) {
     Deadline deadline = Deadline.after(wait ? longestWait : Duration.ZERO);
     Turns turns = join(key);
+    StoreUnreachableException silence = turns.silence;
     Hold hold = null;
     try {
       if (deadline.tryLock(turns.turn)) {
+        turns.requireNoSilenceSince(silence);
         hold = take(key, turns, wait, deadline);
       }
     } finally {
@@ -112,7 +137,7 @@ final class RedisLocks {
             .add(ttlMillis)
             .add(wait ? 1 : 0);
     for (long pause = FIRST_PAUSE_NANOS; ; pause = Math.min(pause * 3 / 2, LONGEST_PAUSE_NANOS)) {
-      Answer answer = client.call(request);
+      Answer answer = turns.noting(() -> client.call(request));
       if (answer.number(0) == 1) {
         Hold hold = new Hold(key, turns, owner, answer.bytesOrNull(1));
         turns.hold = hold;
@@ -172,7 +197,7 @@ final class RedisLocks {
 
     @Override
     public void write(Change change) {
-      requireMade(writes.write(Map.of(key, change), owner));
+      requireMade(turns.noting(() -> writes.write(Map.of(key, change), owner)));
       entry = change.resultOver(entry);
     }
 

@@ -17,6 +17,7 @@ import io.redcache.internal.store.TagLog;
 import io.redcache.internal.store.Write;
 import io.redcache.internal.store.Written;
 import io.redcache.internal.time.Nanos;
+import io.redcache.remote.internal.server.Maps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -167,10 +168,13 @@ final class StandIn<K, V> extends ForwardingStore<K, V> {
 
   @Override
   public Map<K, Slot> lockAll(Collection<? extends K> keys) {
-    List<K> own = keys.stream().map(this::own).toList();
-    own.forEach(owed::add);
-    Map<K, Slot> slots = new HashMap<>(local.lockAll(own));
-    slots.replaceAll(StandInSlot::new);
+    Map<K, K> originals = new HashMap<>(); // A copy of an array is not equal to it.
+    keys.forEach(key -> originals.put(own(key), key));
+    originals.keySet().forEach(owed::add);
+    Map<K, Slot> slots = new HashMap<>();
+    local
+        .lockAll(originals.keySet())
+        .forEach((own, slot) -> slots.put(Maps.answer(originals, own), new StandInSlot(own, slot)));
     return slots;
   }
 

@@ -2,11 +2,14 @@ package io.redcache.remote.internal.outage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.redcache.EntrySettings;
 import io.redcache.Protection;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
+import io.redcache.internal.store.Slot;
+import io.redcache.remote.internal.codec.Codecs;
 import io.redcache.remote.internal.server.StoreUnreachableException;
 import io.redcache.testing.Call;
 import io.redcache.testing.Operation;
@@ -15,6 +18,7 @@ import io.redcache.testing.Writer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -356,5 +360,28 @@ class OutageWritesTest extends OutageFixture {
     assertThat(Operation.contents(shared))
         .as("such a load is owed, as a put is")
         .containsOnlyKeys("other");
+  }
+
+  @Test
+  void theStandInLocksKeysThatCompareByIdentity() {
+    Codecs codecs = new Codecs(new Properties(), getClass().getClassLoader());
+    StandIn<byte[], String> standIn =
+        new StandIn<>(
+            new SharedCache<>(
+                "arrays",
+                new RedCacheConfiguration<>(),
+                codecs.keys("arrays", byte[].class),
+                codecs.values("arrays", String.class),
+                store.clock::nanoTime,
+                Runnable::run,
+                () -> fail("It opens no store")),
+            node.outages.context());
+    byte[] key = {1};
+
+    Map<byte[], Slot> slots = standIn.lockAll(List.of(key));
+
+    assertThat(slots.get(key)).isNotNull();
+    slots.values().forEach(Slot::close);
+    standIn.close();
   }
 }
