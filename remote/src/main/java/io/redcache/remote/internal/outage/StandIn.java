@@ -155,26 +155,27 @@ final class StandIn<K, V> extends ForwardingStore<K, V> {
   @Override
   public Slot lock(K key) {
     K own = own(key);
-    owed.add(own); // A dropped put calls the writer, and changes nothing here.
-    return new StandInSlot(own, local.lock(own));
+    return new StandInSlot(own, local.lock(own), true);
   }
 
   @Override
   public @Nullable Slot tryLock(K key) {
     K own = own(key);
     Slot slot = local.tryLock(own);
-    return slot == null ? null : new StandInSlot(own, slot);
+    return slot == null ? null : new StandInSlot(own, slot, false);
   }
 
   @Override
   public Map<K, Slot> lockAll(Collection<? extends K> keys) {
     Map<K, K> originals = new HashMap<>(); // A copy of an array is not equal to it.
     keys.forEach(key -> originals.put(own(key), key));
-    originals.keySet().forEach(owed::add);
+
     Map<K, Slot> slots = new HashMap<>();
     local
         .lockAll(originals.keySet())
-        .forEach((own, slot) -> slots.put(Maps.answer(originals, own), new StandInSlot(own, slot)));
+        .forEach(
+            (own, slot) ->
+                slots.put(Maps.answer(originals, own), new StandInSlot(own, slot, true)));
     return slots;
   }
 
@@ -239,8 +240,10 @@ final class StandIn<K, V> extends ForwardingStore<K, V> {
   private final class StandInSlot implements Slot {
     private final K key;
     private final Slot slot;
+    private final boolean mayCallWriter;
 
-    StandInSlot(K key, Slot slot) {
+    StandInSlot(K key, Slot slot, boolean mayCallWriter) {
+      this.mayCallWriter = mayCallWriter;
       this.key = key;
       this.slot = slot;
     }
@@ -265,9 +268,14 @@ final class StandIn<K, V> extends ForwardingStore<K, V> {
       slot.reclaim(now);
     }
 
+    /** A dropped put changes nothing here, and its removal must come after its writer. */
     @Override
     public void close() {
-      slot.close();
+      try (slot) {
+        if (mayCallWriter) {
+          owed.add(key);
+        }
+      }
     }
   }
 }

@@ -284,6 +284,31 @@ class OutageWritesTest extends OutageFixture {
   }
 
   @Test
+  void aDroppedPutIsOwedAgainIfItsKeyWasReplayedDuringItsWriter() {
+    RedCache<String, String> cache =
+        open(writer.behind(configuration().setProtection(Protection.FULL)));
+    assertThat(cache.get("cold")).isNull();
+    Call.run(
+            () -> {
+              beginOutage(cache);
+              cache.remove("k");
+            })
+        .result();
+    Runnable replayAllButALockedKey =
+        () -> {
+          store.comeBack();
+          shared.invoke("k", (entry, none) -> Call.run(node::probe).result());
+          shared.put("cold", "read before the writer's commit");
+        };
+    writer.afterEachChange(() -> Call.run(replayAllButALockedKey).result());
+
+    cache.put("cold", "ours");
+
+    endOutage();
+    assertThat(shared.containsKey("cold")).isFalse();
+  }
+
+  @Test
   void anExpiryBecomesARemoval() {
     RedCache<String, String> cache = open();
     beginOutage(cache);
