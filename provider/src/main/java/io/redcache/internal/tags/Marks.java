@@ -142,7 +142,13 @@ public final class Marks {
 
   /** Brings this node's copy of a shared log up to date. */
   void catchUp() {
-    TagLog log = store.tagLog();
+    catchUp(store.tagLog());
+  }
+
+  /**
+   * As {@link #catchUp()}, through a view of the log, which may fail where the cache's would not.
+   */
+  void catchUp(@Nullable TagLog log) {
     if (log != null) {
       replay(log::read);
     }

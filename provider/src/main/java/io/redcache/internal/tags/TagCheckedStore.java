@@ -259,7 +259,7 @@ public final class TagCheckedStore<K, V> implements Store<K, V> {
     if (entry == null || entry.tags() == null) {
       return entry;
     }
-    marks.catchUp();
+    marks.catchUp(store.tagLog());
     return marks.judge(entry);
   }
 

@@ -104,6 +104,15 @@ class OutageWritesTest extends OutageFixture {
   }
 
   @Test
+  void anAtomicOperationThrowsIfTheTagLogIsTheFirstToFail() {
+    RedCache<String, String> cache = open();
+    cache.put("k", "v", EntrySettings.defaults().withTags("t"));
+    store.goDownAt("read");
+
+    assertThatThrownBy(() -> cache.replace("k", "new")).isInstanceOf(CacheException.class);
+  }
+
+  @Test
   void aWriteWhoseAnswerIsLostSucceedsAndIsRemoved() {
     RedCache<String, String> cache = open();
     store.afterNext("write", store::goDown);

@@ -60,6 +60,7 @@ final class SwitchedStore implements AutoCloseable {
   private final Map<String, Runnable> afterNext = new ConcurrentHashMap<>();
   private final List<CacheManager> managers = new ArrayList<>();
   private volatile @Nullable Supplier<RuntimeException> failure;
+  private volatile @Nullable String fatalStep;
 
   /** One application, whose probes run only when the test says. */
   final class Node implements Outages.Timer {
@@ -113,6 +114,11 @@ final class SwitchedStore implements AutoCloseable {
     failure = () -> new StoreUnreachableException("no answer", null);
   }
 
+  /** Goes down just before the next step of that name. */
+  void goDownAt(String step) {
+    fatalStep = step;
+  }
+
   void refuseLogins() {
     failure = () -> new CacheException("wrong password");
   }
@@ -134,6 +140,10 @@ final class SwitchedStore implements AutoCloseable {
 
   private void reach(String step) {
     steps.add(step);
+    if (step.equals(fatalStep)) {
+      fatalStep = null;
+      goDown();
+    }
     failIfDown();
   }
 
