@@ -100,6 +100,17 @@ class BudgetTest extends CacheFixture {
   }
 
   @Test
+  void anEntryThatALoweredBudgetCannotHoldFlushesNothing() {
+    open(config(RED).setMaximumBytes(100_000));
+    keys(20).forEach(key -> cache.put(key, OLD));
+    cache.put(KEY, "x".repeat(50_000));
+
+    cache.reconfigure(Map.of("max-bytes", "10000"));
+
+    assertThat(Operation.contents(cache)).containsOnlyKeys(keys(20));
+  }
+
+  @Test
   void weightlessEntriesAndAbsencesAreBoundedToo() {
     open(config(RED).setMaximumWeight(10, LENGTH).setNegativeTimeToLive(Duration.ofHours(1)));
 

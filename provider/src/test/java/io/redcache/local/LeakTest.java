@@ -28,11 +28,11 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import javax.cache.CacheManager;
 import javax.cache.integration.CacheLoaderException;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -40,6 +40,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The cache lets go of keys, values, threads and class loaders that it no longer needs. */
 class LeakTest extends CacheFixture {
+  private static final String APPLICATION = "application";
+
   private final List<WeakReference<Object>> tracked = new ArrayList<>();
 
   @ParameterizedTest
@@ -108,17 +110,38 @@ class LeakTest extends CacheFixture {
     assertAllCollected();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"another hash", "no hash"})
+  void entriesExpireWhateverBecomesOfTheirKeys(String change) {
+    var objects = caches.create(byReference(RED));
+    Object unhashable =
+        new Object() {
+          @Override
+          public int hashCode() {
+            throw new IllegalStateException("Detached");
+          }
+        };
+    for (int i = 0; i < 1_000; i++) {
+      List<Object> key = track(new ArrayList<>(List.of(i)));
+      objects.put(key, track(new Object()));
+      if (i % 2 == 0) {
+        key.add(change.equals("no hash") ? unhashable : i);
+      }
+    }
+
+    clock.moveTo(1_000);
+    objects.cleanUp();
+
+    assertThat(objects.estimatedSize()).isZero();
+    assertAllCollected();
+  }
+
   @Test
   void closingEverythingEndsTheThreadsAndFreesTheClassLoader() {
-    Set<Thread> before = Thread.getAllStackTraces().keySet();
 
-    useAndClose(track(new URLClassLoader(new URL[0], getClass().getClassLoader())));
+    useAndClose(track(new URLClassLoader(APPLICATION, new URL[0], getClass().getClassLoader())));
 
-    eventually(
-        () ->
-            assertThat(Thread.getAllStackTraces().keySet())
-                .filteredOn(thread -> thread.getName().startsWith("redcache"))
-                .isSubsetOf(before));
+    eventually(() -> assertThat(threadsOfTheApplication()).isEmpty());
     assertAllCollected();
   }
 
@@ -165,7 +188,20 @@ class LeakTest extends CacheFixture {
   private void useAndClose(ClassLoader loader) {
     CacheManager manager = caches.provider().getCacheManager(null, loader);
     assertThat(Careless.useEveryThread(manager)).isEqualTo(NEW);
+    assertThat(threadsOfTheApplication()).isNotEmpty();
     manager.close();
+  }
+
+  /** Other managers in this JVM start and end threads of their own at any time. */
+  private static List<String> threadsOfTheApplication() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> isTheApplication(thread.getContextClassLoader()))
+        .map(Thread::getName)
+        .toList();
+  }
+
+  private static boolean isTheApplication(@Nullable ClassLoader loader) {
+    return loader != null && APPLICATION.equals(loader.getName());
   }
 
   private RedCacheConfiguration<Object, Object> byReference(RefreshMode mode) {

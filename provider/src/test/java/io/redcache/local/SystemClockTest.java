@@ -20,6 +20,7 @@ import io.redcache.testing.CacheFixture;
 import java.lang.management.ManagementFactory;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -84,19 +85,23 @@ class SystemClockTest extends CacheFixture {
     var configuration = onTheSystemClock(RED, 3_600_000).setStatisticsEnabled(statistics);
     cache = caches.create(bounded ? configuration.setMaximumSize(100) : configuration);
     cache.put(KEY, OLD);
+    int hits = 10_000;
+
+    // The JVM links and loads classes on this thread when it likes, but not in every round.
+    long least = LongStream.generate(() -> bytesAllocatedBy(hits)).limit(3).min().orElseThrow();
+
+    // One object in every other hit would be eight times this.
+    assertThat(least).isLessThan(hits);
+  }
+
+  private long bytesAllocatedBy(int hits) {
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     Function<String, String> loader = source::load;
-    int hits = 10_000;
-    cache.get(KEY, loader);
-
     long before = threads.getCurrentThreadAllocatedBytes();
     for (int i = 0; i < hits; i++) {
       Objects.requireNonNull(i % 2 == 0 ? cache.get(KEY) : cache.get(KEY, loader));
     }
-    long allocated = threads.getCurrentThreadAllocatedBytes() - before;
-
-    // One object in every other hit would be eight times this, which leaves room for linking.
-    assertThat(allocated).isLessThan(hits);
+    return threads.getCurrentThreadAllocatedBytes() - before;
   }
 
   private static RedCacheConfiguration<String, String> onTheSystemClock(

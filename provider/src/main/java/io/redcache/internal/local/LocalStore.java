@@ -268,7 +268,7 @@ final class LocalStore<K, V> implements Store<K, V> {
   public void cleanUp() {
     StoreObserver<K> target = observer;
     if (target != null) {
-      upkeep.sweep(now(), node -> target.due(scales.keyOf(node)));
+      upkeep.sweep(now(), node -> expire(node, target));
       alarm.ringWithin(upkeep.nextSweep() - now());
     }
   }
@@ -287,6 +287,15 @@ final class LocalStore<K, V> implements Store<K, V> {
       }
     }
     upkeep.catchUp();
+  }
+
+  /** A key that is stored by reference may have changed, and then only its node leads to it. */
+  private void expire(Node node, StoreObserver<K> target) {
+    if (table.finds(node)) {
+      target.due(scales.keyOf(node));
+    } else {
+      writes.discardIfDue(node, now());
+    }
   }
 
   /** Returns null if the node has left the table. */

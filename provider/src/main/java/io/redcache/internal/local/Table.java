@@ -61,6 +61,15 @@ final class Table implements Iterable<Node> {
     return first != null && Slots.matches(first, key, hash) ? first : search(key, hash);
   }
 
+  /** Whether a node's key still leads to it. */
+  boolean finds(Node node) {
+    try {
+      return find(node.key) == node;
+    } catch (RuntimeException brokenKey) {
+      return false;
+    }
+  }
+
   /** The {@linkplain Node#state state} of a key's node, or null if it has none. */
   @Nullable Object stateOf(Object key) {
     Node node = find(key);

@@ -144,6 +144,10 @@ final class Upkeep {
       Eviction current = eviction;
       if (current != null) {
         current.setLimit(limit == 0 ? Long.MAX_VALUE : limit);
+        if (weighs) {
+          // An entry that is now heavier than the whole budget must go before it flushes others.
+          nodes.forEach(this::record);
+        }
       } else if (limit > 0) {
         // A writer publishes and then looks for a limit, so we see its node or it sees this.
         eviction = new Eviction(limit);

@@ -1,5 +1,6 @@
 package io.redcache.internal.local;
 
+import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.statistics.Statistics;
 import io.redcache.internal.store.Condition;
 import io.redcache.internal.store.Entry;
@@ -85,6 +86,19 @@ final class Writes<K> {
    */
   Slot slot(Node node, boolean outermost) {
     return new NodeSlot(node, outermost);
+  }
+
+  /** Reclaims an entry whose time is up and tells nobody, unless its node is locked. */
+  void discardIfDue(Node node, long now) {
+    if (KeyLocks.tryLock(node)) {
+      try (Slot slot = slot(node, true)) {
+        Entry entry = slot.entry();
+        if (entry != null && entry.keptUntil() <= now) {
+          slot.reclaim(now);
+          statistics.add(Counter.EXPIRATIONS, entry.value() == null ? 0 : 1);
+        }
+      }
+    }
   }
 
   /** A key without a node needs no lock: adding the node is the write. */

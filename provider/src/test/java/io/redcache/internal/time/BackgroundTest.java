@@ -45,7 +45,8 @@ class BackgroundTest {
       Await.eventually(() -> assertThat(rounds).hasValueGreaterThan(2));
 
       Await.eventually(() -> assertThat(starts).hasValue(3));
-      assertThat(logs.messages()).anyMatch(line -> line.contains("failing"));
+      Await.eventually(
+          () -> assertThat(logs.messages()).anyMatch(line -> line.contains("failing")));
       background.close();
     } finally {
       blocked.release(Integer.MAX_VALUE);
