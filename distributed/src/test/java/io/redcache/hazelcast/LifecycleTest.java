@@ -66,7 +66,8 @@ class LifecycleTest {
   @CsvSource({"false, return", "false, exit", "true, return"})
   void aShutdownHookCanUseACacheAndTheJvmStillExits(boolean client, String ending)
       throws InterruptedException {
-    Properties settings = client ? nodes.inNamespace(Loopback.shared().client()) : new Properties();
+    Properties settings =
+        client ? nodes.inNamespace(Loopback.shared().client()) : Loopback.patient(new Properties());
 
     Jvm application = nodes.closing(Jvm.run(Leaving.class, Application.flags(settings), ending));
 

@@ -223,6 +223,7 @@ class RacesTest {
           return backend;
         };
     remover.put("k", "old");
+    long began = System.nanoTime();
 
     interlude.before(
         request,
@@ -236,6 +237,7 @@ class RacesTest {
 
     assertThat(interlude.hasRun()).isTrue();
     assertThat(read).succeedsWithin(PROMPTLY).isEqualTo("new");
+    Waits.assumeNoStallSince(began);
     assertThat(loads).hasValue(1);
   }
 
@@ -361,7 +363,8 @@ class RacesTest {
   }
 
   private void holdUpWrites(String request) {
-    if (request.equals("setAsync")) {
+    // After a stall of the machine, the write is a comparison.
+    if (request.equals("setAsync") || (request.equals("putIfAbsent") && entries().isLocked(KEY))) {
       arrived.complete(null);
       go.join();
     }

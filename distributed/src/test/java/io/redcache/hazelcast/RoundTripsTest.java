@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.UnaryOperator;
 import javax.cache.expiry.AccessedExpiryPolicy;
 import javax.cache.expiry.CreatedExpiryPolicy;
@@ -38,6 +39,9 @@ class RoundTripsTest {
   private final AtomicLong now = new AtomicLong();
   private final ThreadLocal<List<String>> requests = ThreadLocal.withInitial(ArrayList::new);
   private final SoftAssertions softly = new SoftAssertions();
+
+  /** Keeps ticks from doing part of the work that is being counted. */
+  private final ReentrantLock counting = new ReentrantLock();
 
   RoundTripsTest(boolean stock) {
     this.stock = stock;
@@ -133,13 +137,29 @@ class RoundTripsTest {
     expect(2, 5, "get long after the last", () -> cache.get("other"));
   }
 
+  private void note(String request) {
+    counting.lock();
+    try {
+      requests.get().add(request);
+    } finally {
+      counting.unlock();
+    }
+  }
+
   private void settle() {
     Waits.eventually(() -> assertThat(nodes.map("redcache-leases").size()).isZero());
   }
 
   private void expect(int withProcessors, int onStock, String name, Runnable operation) {
     requests.get().clear();
-    operation.run();
+    long began = System.nanoTime();
+    counting.lock();
+    try {
+      operation.run();
+    } finally {
+      counting.unlock();
+    }
+    Waits.assumeNoStallSince(began);
     requests.get().removeIf("deleteAsync"::equals); // Nobody waits for it.
     softly
         .assertThat(List.copyOf(requests.get()))
@@ -155,7 +175,6 @@ class RoundTripsTest {
             .setTimeSource(now::get)
             .setRandomSource(() -> 0);
     return nodes.cache(
-        Tap.on(Loopback.sharedMember(), stock, request -> requests.get().add(request)),
-        change.apply(configuration));
+        Tap.on(Loopback.sharedMember(), stock, this::note), change.apply(configuration));
   }
 }

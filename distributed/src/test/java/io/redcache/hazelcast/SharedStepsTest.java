@@ -203,6 +203,7 @@ class SharedStepsTest {
           return null;
         });
     reader.cleanUp();
+    awaitExpiryAt(6_650);
 
     advanceTo(6_600);
     assertThat(node(idle(4)).containsKey("k")).isTrue();
@@ -226,6 +227,7 @@ class SharedStepsTest {
       reader.close();
     }
 
+    awaitExpiryAt(1_010_000);
     advanceTo(1_009_000);
     assertThat(other.containsKey("k")).isTrue();
   }
@@ -257,6 +259,7 @@ class SharedStepsTest {
     advanceTo(3_000);
     cache.get("k");
 
+    awaitExpiryAt(7_000);
     Envelope touched = Envelope.orNull((byte[]) entries().get(KEY));
     assertThat(touched.start()).isEqualTo(now.get());
     assertThat(touched.unknown().flags()).isEqualTo(0x40);
@@ -286,6 +289,14 @@ class SharedStepsTest {
     return timed()
         .setExpiryPolicyFactory(
             AccessedExpiryPolicy.factoryOf(new javax.cache.expiry.Duration(SECONDS, seconds)));
+  }
+
+  /** A tick may have taken the touch, and still be storing it. */
+  private void awaitExpiryAt(long millis) {
+    eventually(
+        () ->
+            assertThat(Envelope.orNull((byte[]) entries().get(KEY)).expiresAt())
+                .isEqualTo(MILLISECONDS.toNanos(millis)));
   }
 
   private void advanceTo(long millis) {

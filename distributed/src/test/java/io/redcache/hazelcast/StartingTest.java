@@ -1,5 +1,6 @@
 package io.redcache.hazelcast;
 
+import static io.redcache.hazelcast.testing.Loopback.patient;
 import static io.redcache.hazelcast.testing.Loopback.properties;
 import static io.redcache.hazelcast.testing.Nodes.strings;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,6 +30,7 @@ import javax.cache.Caching;
 import javax.cache.configuration.OptionalFeature;
 import javax.cache.spi.CachingProvider;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,8 +51,9 @@ class StartingTest {
   @Test
   void withNothingGivenAMemberRunsOnLoopbackUntilItsLastManagerCloses() {
     CachingProvider provider = nodes.closing(new DistributedRedCachingProvider());
-    CacheManager first = provider.getCacheManager(URI.create("first"), null);
-    CacheManager second = provider.getCacheManager(URI.create("second"), null);
+    CacheManager first = provider.getCacheManager(URI.create("first"), null, patient(properties()));
+    CacheManager second =
+        provider.getCacheManager(URI.create("second"), null, patient(properties()));
     assertThat(otherMembers()).hasSize(1);
     HazelcastInstance member = otherMembers().iterator().next();
     Config config = member.getConfig();
@@ -77,8 +80,8 @@ class StartingTest {
 
   @Test
   void anOpenManagerLetsTheJvmExit() throws InterruptedException {
-    Properties embedded = properties("redcache.caches.pages.ttl", "1m");
-    Properties client = Loopback.shared().client("redcache.caches.pages.ttl", "1m");
+    Properties embedded = patient(properties("redcache.caches.pages.ttl", "1h"));
+    Properties client = Loopback.shared().client("redcache.caches.pages.ttl", "1h");
     for (Properties settings : new Properties[] {embedded, nodes.inNamespace(client)}) {
       Jvm application = nodes.closing(Application.start(settings));
       application.answer();
@@ -116,8 +119,8 @@ class StartingTest {
   @Test
   void managersShareAClientThatStopsWithTheLastOfThem() {
     CachingProvider provider = nodes.closing(new DistributedRedCachingProvider());
-    provider.getCacheManager(URI.create("first"), null, Loopback.shared().client());
-    provider.getCacheManager(URI.create("second"), null, Loopback.shared().client());
+    provider.getCacheManager(URI.create("first"), null, patient(Loopback.shared().client()));
+    provider.getCacheManager(URI.create("second"), null, patient(Loopback.shared().client()));
     assertThat(HazelcastClient.getAllHazelcastClients()).hasSize(1);
 
     provider.close();
@@ -129,7 +132,7 @@ class StartingTest {
     Loopback cluster = Loopback.of(1);
     String saved = "\uFEFF# hazelcast-client: no\n" + cluster.memberYaml(0);
     Path file = Files.writeString(folder.resolve("my member.YML"), saved.replace("\n", "\r\n"));
-    CacheManager manager = nodes.manager(file.toUri(), new Properties());
+    CacheManager manager = nodes.manager(file.toUri(), patient(properties()));
     manager.createCache(Nodes.CACHE, strings()).put("k", "v");
 
     assertThat(nodes.cache(cluster.client("redcache.namespace", "default"), strings()).get("k"))
@@ -151,7 +154,7 @@ class StartingTest {
             <auto-detection enabled="false"/>
           </network>
           <connection-strategy><connection-retry>
-            <cluster-connect-timeout-millis>10000</cluster-connect-timeout-millis>
+            <cluster-connect-timeout-millis>90000</cluster-connect-timeout-millis>
           </connection-retry></connection-strategy>
         </hazelcast-client>
         """;
@@ -160,7 +163,7 @@ class StartingTest {
         hazelcast-client:
           cluster-name: %s
           network: {cluster-members: ['%s'], auto-detection: {enabled: false}}
-          connection-strategy: {connection-retry: {cluster-connect-timeout-millis: 10000}}
+          connection-strategy: {connection-retry: {cluster-connect-timeout-millis: 90000}}
         """;
     nodes.onMember(strings()).put("k", "v");
 
@@ -169,15 +172,24 @@ class StartingTest {
   }
 
   @Test
-  void anUnreachableClusterFailsInTimeAndNamesItsAddresses() {
+  void anUnreachableClusterFailsAndNamesItsAddresses() {
     Loopback nobody = Loopback.of(2);
-    long began = System.nanoTime();
 
     assertThatThrownBy(() -> nodes.manager(nobody.client("redcache.cluster.timeout", "1s")))
         .isInstanceOf(CacheException.class)
         .hasMessageContainingAll(nobody.name(), nobody.addresses());
+    Waits.eventually(() -> assertThat(HazelcastClient.getAllHazelcastClients()).isEmpty());
+  }
+
+  @Test
+  @Tag("faults")
+  void anUnreachableClusterFailsInTime() {
+    Properties nobody = Loopback.of(2).client("redcache.cluster.timeout", "1s");
+    long began = System.nanoTime();
+
+    assertThatThrownBy(() -> nodes.manager(nobody)).isInstanceOf(CacheException.class);
+
     assertThat(Waits.since(began)).isLessThan(Duration.ofSeconds(12));
-    assertThat(HazelcastClient.getAllHazelcastClients()).isEmpty();
   }
 
   @ParameterizedTest

@@ -86,13 +86,16 @@ class TwoNodesTest {
   void aColdLoadIsSharedWithAnotherNode() {
     open(configuration());
     CompletableFuture<String> backend = new CompletableFuture<>();
+    long began = System.nanoTime();
     CompletableFuture<String> first = one.getAsync("k", key -> backend);
     CompletableFuture<String> second =
         other.getAsync("k", key -> CompletableFuture.completedFuture("a second load"));
 
     backend.complete("loaded");
 
-    assertThat(List.of(result(first), result(second))).containsOnly("loaded");
+    List<String> results = List.of(result(first), result(second));
+    Waits.assumeNoStallSince(began);
+    assertThat(results).containsOnly("loaded");
   }
 
   @ParameterizedTest

@@ -18,7 +18,7 @@ class ManualTest {
             Path.of("src/test/java/io/redcache/hazelcast/example/ClusterExample.java"));
     assertThat(Files.readString(PAGE)).contains(source.substring(source.indexOf("import ")));
 
-    try (Jvm example = Jvm.run(ClusterExample.class, List.of())) {
+    try (Jvm example = Jvm.run(ClusterExample.class, List.of("-Dredcache.cluster.timeout=90s"))) {
       assertThat(example.await("2 nodes, ")).isEqualTo("1 load");
       assertThat(example.exitsByItself()).isTrue();
     }

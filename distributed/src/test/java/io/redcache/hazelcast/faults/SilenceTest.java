@@ -18,6 +18,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -123,6 +124,34 @@ class SilenceTest {
   }
 
   @Test
+  void aProcessorThatUsesMostOfItsLeaseFailsNoOtherWriter() {
+    Cache<String, String> cache = nodes.onClient(strings(), TIMEOUT, "4s");
+    List<Runnable> writes =
+        List.of(
+            () -> cache.put("k", "v"),
+            () -> cache.putAll(Map.of("k", "v", "other", "v")),
+            () -> cache.remove("k"),
+            () -> cache.invoke("k", (entry, arguments) -> entry.exists()),
+            cache::clear);
+    cache.put("k", "old");
+
+    List<CompletableFuture<Void>> waiting =
+        cache.invoke(
+            "k",
+            (entry, arguments) -> {
+              List<CompletableFuture<Void>> started =
+                  writes.stream().map(Waits::onNewThread).toList();
+              Waits.pause(Duration.ofSeconds(40));
+              assertThat(started).noneMatch(CompletableFuture::isDone);
+              entry.setValue("slow");
+              return started;
+            });
+
+    waiting.forEach(CompletableFuture::join);
+    assertThat(cache.get("k")).isIn(null, "v");
+  }
+
+  @Test
   void aWriterWaitsPastTheTimeoutForALockWhoseMemberAnswersButNotForEver() {
     Cache<String, String> cache = nodes.onClient(strings(), TIMEOUT, "4s");
     nodes.map("redcache").lock(bytesOf("k"));
@@ -136,7 +165,7 @@ class SilenceTest {
         n ->
             assertThatThrownBy(writes.get(n)::run)
                 .isExactlyInstanceOf(CacheException.class)
-                .hasMessageContaining("stayed locked for 30 s"));
+                .hasMessageContaining("stayed locked for 120 s"));
 
     nodes.map("redcache").unlock(bytesOf("k"));
     eventually(() -> cache.getAndPut("k", "after"));

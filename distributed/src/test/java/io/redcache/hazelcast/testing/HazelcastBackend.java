@@ -36,8 +36,12 @@ public final class HazelcastBackend implements Backend {
 
   @Override
   public Properties managerProperties() {
-    return Loopback.properties(
-        "hazelcast.instance.itself", instance, "redcache.namespace", UUID.randomUUID().toString());
+    return Loopback.patient(
+        Loopback.properties(
+            "hazelcast.instance.itself",
+            instance,
+            "redcache.namespace",
+            UUID.randomUUID().toString()));
   }
 
   @Override

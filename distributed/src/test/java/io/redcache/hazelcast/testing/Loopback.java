@@ -195,4 +195,10 @@ public record Loopback(String name, List<Integer> ports) {
       throw new UncheckedIOException(e);
     }
   }
+
+  /** Gives settings that have no timeout one that outlasts any stall of the machine. */
+  public static Properties patient(Properties settings) {
+    settings.putIfAbsent("redcache.cluster.timeout", "90s");
+    return settings;
+  }
 }

@@ -11,14 +11,16 @@ import java.util.Properties;
 import java.util.UUID;
 import javax.cache.CacheManager;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** One test's nodes, each a provider of its own, and whatever else must be closed after it. */
-public final class Nodes implements AfterEachCallback {
+public final class Nodes implements BeforeEachCallback, AfterEachCallback {
   public static final String CACHE = "cache";
 
   private final String namespace = UUID.randomUUID().toString();
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+  private boolean stagesFaults;
 
   public static <K, V> RedCacheConfiguration<K, V> configuration(Class<K> keys, Class<V> values) {
     return new RedCacheConfiguration<K, V>().setTypes(keys, values).setStatisticsEnabled(true);
@@ -37,10 +39,10 @@ public final class Nodes implements AfterEachCallback {
     return resource;
   }
 
-  /** Adds this test's namespace to some settings. */
+  /** Adds this test's namespace to some settings, and patience unless it stages faults. */
   public Properties inNamespace(Properties settings) {
     settings.putIfAbsent("redcache.namespace", namespace);
-    return settings;
+    return stagesFaults ? settings : Loopback.patient(settings);
   }
 
   public CacheManager manager(URI uri, Properties settings) {
@@ -77,6 +79,11 @@ public final class Nodes implements AfterEachCallback {
 
   public String mapName(String prefix) {
     return prefix + ":" + namespace + ":" + CACHE;
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    stagesFaults = context.getTags().contains("faults");
   }
 
   @Override

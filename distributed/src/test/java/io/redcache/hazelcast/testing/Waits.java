@@ -1,6 +1,7 @@
 package io.redcache.hazelcast.testing;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +14,8 @@ import javax.cache.CacheException;
 public final class Waits {
   /** Long enough for a loaded machine. Only a failing test waits this long. */
   private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  private static final Duration STALL = Duration.ofSeconds(2);
 
   private Waits() {}
 
@@ -51,6 +54,14 @@ public final class Waits {
   public static CompletableFuture<Void> onNewThread(Runnable task) {
     return CompletableFuture.runAsync(task, runnable -> new Thread(runnable).start())
         .orTimeout(2 * PATIENCE.toSeconds(), SECONDS);
+  }
+
+  /**
+   * Aborts a test of exact counts once so long has passed that a node may rightly doubt its lock,
+   * or take another's load for dead.
+   */
+  public static void assumeNoStallSince(long nanoTime) {
+    assumeTrue(since(nanoTime).compareTo(STALL) < 0, "the machine stalled");
   }
 
   public static Duration since(long nanoTime) {

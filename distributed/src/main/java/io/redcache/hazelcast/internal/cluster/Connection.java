@@ -33,10 +33,11 @@ public final class Connection {
   /** How much longer than the timeout a client may take to start, in a JVM that is still cold. */
   private static final long START_ALLOWANCE = 10 * Nanos.SECOND;
 
-  /**
-   * A short timeout is for noticing silence, and must not fail those who wait for a slow writer.
-   */
+  /** A short timeout is for noticing silence, and must not fail a call on a large map. */
   private static final long LONG_WAIT = 30 * Nanos.SECOND;
+
+  /** Outlasts a holder that hangs for its whole lease, and a slow one after it. */
+  private static final long LOCK_WAIT = 2 * MapLock.LEASE_SECONDS * Nanos.SECOND;
 
   private final Target target;
   private final String description;
@@ -119,7 +120,12 @@ public final class Connection {
     return timeoutNanos;
   }
 
-  /** How long a wait for a lock, or a call on every entry, may take. */
+  /** How long a caller waits for a lock whose member keeps answering. */
+  long lockWaitNanos() {
+    return Math.max(LOCK_WAIT, timeoutNanos);
+  }
+
+  /** How long a call on every entry may take. */
   long longWaitNanos() {
     return Math.max(LONG_WAIT, timeoutNanos);
   }

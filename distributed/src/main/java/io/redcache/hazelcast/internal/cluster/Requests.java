@@ -60,7 +60,7 @@ record Requests(Connection connection, String cacheName) {
   CacheException lockedTooLong() {
     return new CacheException(
         "Cache '%s': a key stayed locked for %d s; shorten the writer or entry processor that"
-                .formatted(cacheName, connection.longWaitNanos() / Nanos.SECOND)
+                .formatted(cacheName, connection.lockWaitNanos() / Nanos.SECOND)
             + " holds it, or raise redcache.cluster.timeout");
   }
 

@@ -33,8 +33,9 @@ import org.jspecify.annotations.Nullable;
  * CacheException}, and neither notice nor lose the caller's interrupt.
  *
  * <p>Whichever members are silent, each call ends within the connection's timeout. One that waits
- * for a lock or visits every entry may take {@linkplain Connection#longWaitNanos longer}. Only
- * {@link #lock} and {@link #write} may wait for a lock: the others would take that for silence.
+ * for {@linkplain Connection#lockWaitNanos a lock} or visits {@linkplain Connection#longWaitNanos
+ * every entry} may take longer. Only {@link #lock} and {@link #write} may wait for a lock: the
+ * others would take that for silence.
  */
 public final class SharedMap {
   /** What is read in place of a value that Hazelcast could not, or would not, deserialize. */
@@ -163,15 +164,15 @@ public final class SharedMap {
       Key key, Function<IMap<byte[], Object>, CompletionStage<T>> operation) {
     long timeout = connection.timeoutNanos();
     return requests.once(
-        connection.longWaitNanos(),
-        longWait -> {
+        connection.lockWaitNanos(),
+        lockWait -> {
           Deadline silence = Deadline.in(timeout);
           Future<T> result = send(operation, silence);
           while (true) {
             try {
-              return Deadline.in(Math.min(timeout / PROBES, longWait.nanosLeft())).await(result);
+              return Deadline.in(Math.min(timeout / PROBES, lockWait.nanosLeft())).await(result);
             } catch (TimeoutException e) {
-              if (longWait.hasPassed()) {
+              if (lockWait.hasPassed()) {
                 throw requests.lockedTooLong();
               }
               // Only an answer to another request tells a locked key from a silent member.
@@ -185,7 +186,7 @@ public final class SharedMap {
   /** Takes a key's lock, and fails if another holder keeps it for too long. */
   public MapLock lock(Key key) {
     MapLock lock = new MapLock(this, connection, key);
-    if (!lock.acquire(connection.longWaitNanos())) {
+    if (!lock.acquire(connection.lockWaitNanos())) {
       throw requests.lockedTooLong();
     }
     return lock;

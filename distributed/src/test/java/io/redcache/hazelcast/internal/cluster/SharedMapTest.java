@@ -23,7 +23,10 @@ class SharedMapTest {
   private final class Returning implements Target {
     private final Target first =
         ClusterSettings.read(
-                URI.create("test"), getClass().getClassLoader(), Loopback.shared().client(), false)
+                URI.create("test"),
+                getClass().getClassLoader(),
+                Loopback.patient(Loopback.shared().client()),
+                false)
             .target();
     private final AtomicInteger starts = new AtomicInteger();
 

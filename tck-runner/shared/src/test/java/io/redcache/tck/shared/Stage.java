@@ -57,7 +57,9 @@ public final class Stage implements LauncherSessionListener, PostDiscoveryFilter
     } else if (subject == Subject.CLIENT) {
       Loopback cluster = Loopback.of(1);
       cluster.startStock(0);
-      System.getProperties().putAll(cluster.client());
+      System.getProperties().putAll(Loopback.patient(cluster.client()));
+    } else {
+      Loopback.patient(System.getProperties());
     }
   }
 
