@@ -13,6 +13,7 @@ import com.hazelcast.map.IMap;
 import io.redcache.RedCache;
 import io.redcache.RedCacheConfiguration;
 import io.redcache.hazelcast.testing.Interlude;
+import io.redcache.hazelcast.testing.Loopback;
 import io.redcache.hazelcast.testing.Nodes;
 import io.redcache.hazelcast.testing.Tap;
 import io.redcache.hazelcast.testing.Waits;
@@ -24,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.cache.Cache;
 import javax.cache.CacheException;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One node's call in the middle of another's. A pause only gives a fault the time to show. */
@@ -298,6 +301,34 @@ class RacesTest {
     assertThat(interlude.hasRun()).isTrue();
     calls.forEach(call -> assertThat(call).succeedsWithin(PROMPTLY));
     assertThat(writer.get("k")).isIn(null, "written", "later");
+  }
+
+  /** A put on stock members leaves the lease record, which counts again once the entry is gone. */
+  @ParameterizedTest
+  @CsvSource({"false, executeOnEntries", "true, getAll", "true, removeAsync"})
+  void aWriteBeatsALoadThatBeginsAndEndsDuringRemoveAll(boolean stock, String begins) {
+    RedCache<String, String> loader = nodes.onMember(strings().setMaximumSize(100));
+    Cache<String, String> writer = nodes.cache(Tap.asOnStock(request -> {}), strings());
+    CompletableFuture<String> backend = new CompletableFuture<>();
+    List<CompletableFuture<String>> load = new ArrayList<>();
+    Consumer<String> meanwhile =
+        request -> {
+          if (load.isEmpty() && request.equals(begins)) {
+            entries().evict(KEY);
+            load.add(startLoad(loader, backend));
+            writer.put("k", "written");
+          } else if (!load.isEmpty() && request.equals("keySet")) {
+            backend.complete("outdated");
+            load.get(0).join();
+            Waits.eventually(() -> assertThat(nodes.map("redcache-leases").size()).isZero());
+          }
+        };
+    writer.put("k", "old");
+
+    nodes.cache(Tap.on(Loopback.sharedMember(), stock, meanwhile), strings()).removeAll();
+
+    assertThat(backend).isDone();
+    assertThat(writer.get("k")).isNull();
   }
 
   @ParameterizedTest

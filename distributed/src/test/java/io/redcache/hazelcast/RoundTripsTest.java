@@ -86,7 +86,7 @@ class RoundTripsTest {
     expect(1, 4, "remove of nothing", () -> cache.remove("k"));
     expect(1, 15, "removeAll of keys", () -> cache.removeAll(KEYS));
     cache.putAll(ENTRIES);
-    expect(5, 10, "removeAll", cache::removeAll);
+    expect(5, 11, "removeAll", cache::removeAll);
     expect(6, 6, "clear", cache::clear);
 
     Heard.on(cache);

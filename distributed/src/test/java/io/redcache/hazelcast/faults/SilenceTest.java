@@ -28,6 +28,7 @@ import javax.cache.CacheException;
 import javax.cache.integration.CacheWriter;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** One of two members is frozen, for less than the minute after which the other gives it up. */
@@ -152,6 +153,7 @@ class SilenceTest {
   }
 
   @Test
+  @Timeout(200)
   void aWriterWaitsPastTheTimeoutForALockWhoseMemberAnswersButNotForEver() {
     Cache<String, String> cache = nodes.onClient(strings(), TIMEOUT, "4s");
     nodes.map("redcache").lock(bytesOf("k"));

@@ -7,8 +7,9 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Removes every entry, and answers {@code LOCKED} for those that need the key's lock. If it counts,
- * it answers {@code OVER_LIVE} for each live one.
+ * Removes every entry, and answers {@code LOCKED} for those that need the key's lock. One with a
+ * lease record does, since its removal could revive the lease. If it counts, it answers {@code
+ * OVER_LIVE} for each live one.
  */
 public final class SweepStep extends Step<Boolean> {
   private static final long serialVersionUID = 1L;
@@ -22,7 +23,7 @@ public final class SweepStep extends Step<Boolean> {
   @Override
   byte @Nullable [] run(Cell cell) {
     byte[] stored = Stored.bytes(cell.value());
-    if (cell.isLocked() || Stored.hasExpired(stored, now())) {
+    if (cell.isLocked() || cell.valueInOtherMap() != null || Stored.hasExpired(stored, now())) {
       return StepResult.of(Status.LOCKED);
     }
     cell.remove();

@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import javax.cache.CacheException;
@@ -94,23 +95,7 @@ final class StockSteps implements Steps {
     List<Key> keys = maps.entries().keys();
     long live = 0;
     for (int from = 0; from < keys.size(); from += BATCH) {
-      Map<Key, byte[]> plain = new HashMap<>();
-      maps.readAll(keys.subList(from, Math.min(from + BATCH, keys.size())))
-          .forEach(
-              (key, stored) -> {
-                if (Envelope.orNull(stored) == null
-                    || Stored.hasExpired(stored, now)
-                    || locks.isHeld(key)) {
-                  left.add(key);
-                } else {
-                  plain.put(key, stored);
-                }
-              });
-      for (Map.Entry<Key, CompletionStage<Object>> removal :
-          sendAll(plain, (map, key) -> map.removeAsync(key.bytes())).entrySet()) {
-        Object removed = maps.entries().write(removal.getKey(), map -> removal.getValue());
-        live += Stored.isLive(Stored.bytes(removed), now) ? 1 : 0;
-      }
+      live += sweepBatch(keys.subList(from, Math.min(from + BATCH, keys.size())), left, now);
     }
     return new Swept(live, left);
   }
@@ -118,6 +103,39 @@ final class StockSteps implements Steps {
   @Override
   public Collection<Key> perhapsLocked(Collection<Key> keys) {
     return keys;
+  }
+
+  /**
+   * Returns how many live entries it removed. To {@code left} it adds the keys that need their
+   * lock. Removing an entry would revive a lease that its write has ended, so those include each
+   * key that has a record or was written meanwhile.
+   */
+  private long sweepBatch(List<Key> keys, List<Key> left, long now) {
+    Map<Key, byte[]> plain = new HashMap<>();
+    Map<Key, byte[]> found = maps.readAll(keys);
+    Set<Key> leased = maps.leases().readAll(keys).keySet();
+    found.forEach(
+        (key, stored) -> {
+          if (Envelope.orNull(stored) == null
+              || Stored.hasExpired(stored, now)
+              || leased.contains(key)
+              || locks.isHeld(key)) {
+            left.add(key);
+          } else {
+            plain.put(key, stored);
+          }
+        });
+    long live = 0;
+    for (Map.Entry<Key, CompletionStage<Object>> removal :
+        sendAll(plain, (map, key) -> map.removeAsync(key.bytes())).entrySet()) {
+      Key key = removal.getKey();
+      byte[] removed = Stored.bytes(maps.entries().write(key, map -> removal.getValue()));
+      live += Stored.isLive(removed, now) ? 1 : 0;
+      if (Envelope.tokenOf(removed) != Envelope.tokenOf(plain.get(key))) {
+        left.add(key);
+      }
+    }
+    return live;
   }
 
   private static boolean isBlind(Change change) {
