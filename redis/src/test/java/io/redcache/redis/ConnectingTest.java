@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.redcache.EntrySettings;
 import io.redcache.RedCache;
 import io.redcache.redis.internal.client.Client;
 import io.redcache.redis.testing.Certificate;
@@ -22,6 +23,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Queue;
+import java.util.Set;
 import javax.cache.Cache;
 import javax.cache.CacheException;
 import javax.cache.CacheManager;
@@ -106,6 +109,12 @@ class ConnectingTest {
     servers.forEach(server -> addUser(server, ""));
     RedCache<String, String> near = nodes.nearCached(asUser(servers.get(0)));
     RedCache<String, String> other = nodes.cache(asUser(servers.get(0)));
+    Queue<String> heard = Nodes.listenTo(near);
+    other.put("tagged", "v", EntrySettings.defaults().withTags("red"));
+    eventually(() -> assertThat(heard).contains("CREATED tagged=v"));
+    other.removeTagged("red");
+    assertThat(other.getAll(Set.of("tagged", "absent"))).isEmpty();
+    other.removeAll();
     near.put("a", "old");
     near.get("a");
 

@@ -2,6 +2,7 @@ package io.redcache.redis;
 
 import static io.redcache.testing.Await.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import io.redcache.RedCache;
 import io.redcache.redis.testing.NeedsRedis;
@@ -9,6 +10,7 @@ import io.redcache.redis.testing.RedisCluster;
 import io.redcache.redis.testing.RedisProcess;
 import io.redcache.testing.Call;
 import io.redcache.testing.Gate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -25,33 +27,35 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass(name = "in a cluster: {0}")
 @ValueSource(booleans = {false, true})
 class TwoNodesTest {
+  /** The length of a deadline, an owner and the next owner. */
+  private static final int LOCK_WITH_A_WAITER = 3 * Long.BYTES;
+
   @RegisterExtension final Nodes nodes = new Nodes();
+  private final List<RedisProcess> servers;
   private final String uri;
 
   TwoNodesTest(boolean inCluster) {
-    uri = inCluster ? RedisCluster.shared().uri() : RedisProcess.shared().uri();
+    servers = inCluster ? RedisCluster.shared().nodes() : List.of(RedisProcess.shared());
+    uri = servers.get(0).uri();
   }
 
   @Test
   void oneNodeLoadsForAll() {
     RedCache<String, String> first = nodes.cache(uri);
     RedCache<String, String> second = nodes.cache(uri);
-    Gate loading = new Gate();
-    Call<String> leader =
-        Call.start(
-            () ->
-                first.get(
-                    "a",
-                    key -> {
-                      loading.pass();
-                      return "first";
-                    }));
-    loading.awaitArrival();
 
-    Call<String> follower = Call.start(() -> second.get("a", key -> "second")).awaitBlocked();
-    loading.open();
+    // A leader whose JVM stalls for seconds is rightly replaced, so one clean try is enough.
+    eventually(
+        () -> {
+          first.remove("a");
+          Gate loading = new Gate();
+          Call<String> leader = load(first, loading, "first");
+          loading.awaitArrival();
+          Call<String> follower = load(second, loading, "second").awaitBlocked();
+          loading.open();
 
-    assertThat(List.of(leader.result(), follower.result())).containsOnly("first");
+          assertThat(List.of(leader.result(), follower.result())).containsOnly("first");
+        });
   }
 
   @ParameterizedTest
@@ -109,7 +113,9 @@ class TwoNodesTest {
                     }));
     processing.awaitArrival();
 
-    Call<Boolean> clear = Call.run(second::clear).awaitBlocked();
+    Call<Boolean> clear = Call.run(second::clear);
+    eventually(() -> assertThat(locks()).singleElement(STRING).hasSize(LOCK_WITH_A_WAITER));
+    assertThat(clear.isDone()).isFalse();
     processing.open();
     processor.result();
     clear.result();
@@ -223,5 +229,27 @@ class TwoNodesTest {
           .allMatch(entry -> entry.getValue().equals(entry.getKey() + suffix));
       manager.destroyCache(texts.get(i));
     }
+  }
+
+  private static Call<String> load(RedCache<String, String> cache, Gate gate, String value) {
+    return Call.start(
+        () ->
+            cache.get(
+                "a",
+                key -> {
+                  gate.pass();
+                  return value;
+                }));
+  }
+
+  /** The locks in this test's namespace, as they are stored. */
+  private List<Object> locks() {
+    List<Object> locks = new ArrayList<>();
+    for (RedisProcess server : servers) {
+      for (String name : server.keys("*" + nodes.namespace + "*:locks")) {
+        locks.addAll((List<?>) server.call("HVALS", name));
+      }
+    }
+    return locks;
   }
 }

@@ -3,13 +3,16 @@ package io.redcache.redis.internal.client;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.redcache.internal.time.Background;
+import io.redcache.remote.internal.server.Backlog;
 import io.redcache.remote.internal.server.StoreUnreachableException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import javax.cache.CacheException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One manager's way to Redis. It connects again after any failure.
@@ -27,12 +30,16 @@ public final class Client implements AutoCloseable {
 
   private static volatile boolean classesAreLoaded;
 
+  /** A call that timed out, and when. */
+  private record Silence(StoreUnreachableException failure, long at) {}
+
   private final Duration timeout;
   private final Topology topology;
   private final Subscriptions subscriptions;
   private final Background background;
   private final Future<?> upkeep;
   private volatile boolean reachable;
+  private volatile @Nullable Silence silence;
   private volatile long checkedAt = System.nanoTime();
   private volatile boolean closed;
 
@@ -90,7 +97,7 @@ public final class Client implements AutoCloseable {
   public void post(Request request) {
     Runnable again = () -> background.execute(() -> quietly(() -> call(request)));
     if (reachable) {
-      quietly(() -> new Exchange(topology, request, Deadline.after(timeout)).ifFails(again));
+      quietly(() -> Exchange.post(topology, request, Deadline.after(timeout), again));
     } else {
       again.run(); // Even sending would wait, to find the master again.
     }
@@ -141,8 +148,9 @@ public final class Client implements AutoCloseable {
 
   private <T> T explaining(Supplier<T> call) {
     if (closed) {
-      throw new CacheException("The connection to Redis was closed with its cache manager");
+      throw Dialer.closedFailure();
     }
+    requireNoSilenceSince(Backlog.takeQueuedAt());
     try {
       return call.get();
     } catch (Refusal e) {
@@ -152,9 +160,20 @@ public final class Client implements AutoCloseable {
       }
       throw e.explained();
     } catch (StoreUnreachableException e) {
+      if (e.getCause() instanceof TimeoutException) {
+        silence = new Silence(e, System.nanoTime());
+      }
       reachable = false;
       topology.doubt();
       throw e;
+    }
+  }
+
+  private void requireNoSilenceSince(@Nullable Long queuedAt) {
+    Silence latest = silence;
+    if (queuedAt != null && latest != null && latest.at() - queuedAt > 0) {
+      throw new StoreUnreachableException(
+          String.valueOf(latest.failure().getMessage()), latest.failure());
     }
   }
 

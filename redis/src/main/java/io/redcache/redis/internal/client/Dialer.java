@@ -53,6 +53,11 @@ final class Dialer implements AutoCloseable {
   private final RedisClient lettuce;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
 
+  /** What callers wait for while they connect. Once Lettuce shuts down, it may never end them. */
+  private final Set<CompletableFuture<?>> connecting = ConcurrentHashMap.newKeySet();
+
+  private volatile boolean closed;
+
   /** Why the latest TLS handshake failed, which Lettuce may report as a mere loss of the link. */
   private volatile @Nullable Throwable tlsFailure;
 
@@ -125,12 +130,24 @@ final class Dialer implements AutoCloseable {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The threads are daemons, and end by themselves.
   public void close() {
+    closed = true;
+    connecting.forEach(wait -> wait.completeExceptionally(closedFailure()));
     List<Link> open = List.copyOf(links);
     open.forEach(Link::close);
     CompletableFuture.allOf(
             open.stream().map(Link::whenClosed).toArray(CompletableFuture<?>[]::new))
-        .thenComposeAsync(closed -> lettuce.shutdownAsync(0, 2, SECONDS))
+        .thenComposeAsync(released -> lettuce.shutdownAsync(0, 2, SECONDS))
         .whenCompleteAsync((done, failure) -> resources.shutdown(0, 2, SECONDS));
+  }
+
+  static CacheException closedFailure() {
+    return new CacheException("The connection to Redis was closed with its cache manager");
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw closedFailure();
+    }
   }
 
   private void prepare(Channel channel) {
@@ -205,6 +222,7 @@ final class Dialer implements AutoCloseable {
       links.add(link);
       link.whenClosed().thenRun(() -> links.remove(link));
       try {
+        requireOpen();
         return conversation.apply(link, connection);
       } catch (RuntimeException e) {
         link.close();
@@ -224,6 +242,7 @@ final class Dialer implements AutoCloseable {
     }
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // Futures are told apart by identity.
   private <C extends StatefulConnection<byte[], byte[]>> C connect(
       Address address, Deadline deadline, Function<RedisURI, CompletionStage<C>> opener) {
     RedisURI uri =
@@ -233,10 +252,15 @@ final class Dialer implements AutoCloseable {
             .build();
     uri.setLibraryName("");
     uri.setLibraryVersion("");
+    requireOpen();
     CompletableFuture<C> opening = CompletableFuture.completedFuture(uri).thenCompose(opener);
+    CompletableFuture<C> wait = opening.copy();
+    connecting.add(wait);
     try {
-      return deadline.await(opening);
+      requireOpen();
+      return deadline.await(wait);
     } catch (ExecutionException | TimeoutException e) {
+      requireOpen(); // Lettuce's shutdown closes the connection.
       CompletableFuture<?> unused = opening.thenCompose(StatefulConnection::closeAsync);
       Throwable root = e;
       while (root.getCause() != null) {
@@ -246,6 +270,8 @@ final class Dialer implements AutoCloseable {
           "Cannot connect to Redis at %s: %s; check %s"
               .formatted(address, root, RedisKeys.URI.name()),
           e);
+    } finally {
+      connecting.remove(wait);
     }
   }
 }

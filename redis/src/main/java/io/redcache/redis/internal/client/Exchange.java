@@ -27,22 +27,31 @@ final class Exchange {
 
   /** Sends the request. */
   Exchange(Topology topology, Request request, Deadline deadline) {
+    this(topology, request, deadline, false);
+  }
+
+  private Exchange(Topology topology, Request request, Deadline deadline, boolean withSource) {
+    this.withSource = withSource;
     this.topology = topology;
     this.request = request;
     this.deadline = deadline;
     link = linkToMaster();
-    reply = link.send(request, false, false, deadline);
+    reply = link.send(request, withSource, false, deadline);
   }
 
-  /** For a caller that will not {@link #await}. */
+  /**
+   * Sends a request for a caller that will not wait. A script goes as its source: if the server
+   * refused its digest, the requests behind it would overtake it.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // The action is the only use.
-  void ifFails(Runnable action) {
-    reply.whenComplete(
-        (answer, failure) -> {
-          if (failure != null) {
-            action.run();
-          }
-        });
+  static void post(Topology topology, Request request, Deadline deadline, Runnable ifItFails) {
+    new Exchange(topology, request, deadline, true)
+        .reply.whenComplete(
+            (answer, failure) -> {
+              if (failure != null) {
+                ifItFails.run();
+              }
+            });
   }
 
   Answer await() {

@@ -17,6 +17,7 @@ import io.redcache.remote.internal.codec.Codecs;
 import io.redcache.remote.internal.outage.LateServer;
 import io.redcache.remote.internal.outage.Outages;
 import io.redcache.remote.internal.outage.SharedCache;
+import io.redcache.remote.internal.server.Backlog;
 import io.redcache.remote.internal.server.CacheSpec;
 import io.redcache.remote.internal.server.Server;
 import io.redcache.remote.internal.server.StoreClock;
@@ -92,7 +93,7 @@ public final class RemoteStoreFactory implements StoreFactory {
       outages.begin(e);
     }
     stepPool = context.background().newBoundedPool("step", STEP_THREADS, QUEUED_STEPS);
-    Executor asyncSteps = steps != null ? steps : stepPool;
+    Executor asyncSteps = steps != null ? steps : Backlog.of(stepPool);
     shared = new RemoteStore.Shared(server, codecs, context.background(), asyncSteps);
   }
 
