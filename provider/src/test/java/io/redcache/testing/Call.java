@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -106,20 +107,37 @@ public final class Call<T> {
           Thread.State state = thread.getState();
           boolean waiting = state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
           int samples = parked.updateAndGet(count -> waiting ? count + 1 : 0);
-          assertThat(samples >= 300 || (samples >= 3 && isInTheProvider()))
+          assertThat(
+                  samples >= 3
+                      && whereParked()
+                          .filter(
+                              at -> isInTheProvider(at) || (samples >= 300 && !isInARoundTrip(at)))
+                          .isPresent())
               .as("the call is parked")
               .isTrue();
         });
     return this;
   }
 
+  /** The innermost frame outside the JDK, unless the thread has woken since its state was read. */
+  private Optional<StackTraceElement> whereParked() {
+    StackTraceElement[] stack = thread.getStackTrace();
+    if (stack.length == 0 || !stack[0].getMethodName().matches("park|wait.*|sleep.*")) {
+      return Optional.empty();
+    }
+    return Stream.of(stack)
+        .filter(frame -> !frame.getClassName().matches("(java|jdk)\\..*"))
+        .findFirst();
+  }
+
   /** Waiting in this class is waiting for a future that the provider gave. */
-  private boolean isInTheProvider() {
-    return Stream.of(thread.getStackTrace())
-        .map(StackTraceElement::getClassName)
-        .filter(name -> !name.startsWith("java.") && !name.startsWith("jdk."))
-        .limit(1)
-        .anyMatch(
-            name -> name.startsWith("io.redcache.internal.") || name.equals(Call.class.getName()));
+  private static boolean isInTheProvider(StackTraceElement frame) {
+    String name = frame.getClassName();
+    return name.startsWith("io.redcache.internal.") || name.equals(Call.class.getName());
+  }
+
+  private static boolean isInARoundTrip(StackTraceElement frame) {
+    return frame.getClassName().equals("io.redcache.redis.internal.client.Deadline")
+        && frame.getMethodName().equals("await");
   }
 }
