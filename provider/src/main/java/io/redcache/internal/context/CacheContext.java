@@ -115,7 +115,9 @@ public final class CacheContext<K, V> {
               });
     } catch (RejectedExecutionException e) {
       result.completeExceptionally(
-          new CacheException(about("too many calls are waiting for its store"), e));
+          closed
+              ? closedFailure()
+              : new CacheException(about("too many calls are waiting for its store"), e));
     }
   }
 
@@ -149,7 +151,7 @@ public final class CacheContext<K, V> {
 
   public void checkOpen() {
     if (closed) {
-      throw new IllegalStateException(about("it is closed; get a new one from a CacheManager"));
+      throw closedFailure();
     }
   }
 
@@ -212,5 +214,9 @@ public final class CacheContext<K, V> {
               "a %s must be a %s, as given to setTypes, but was a %s"
                   .formatted(role, type.getTypeName(), object.getClass().getTypeName())));
     }
+  }
+
+  private IllegalStateException closedFailure() {
+    return new IllegalStateException(about("it is closed; get a new one from a CacheManager"));
   }
 }

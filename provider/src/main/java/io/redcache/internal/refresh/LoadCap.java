@@ -165,7 +165,6 @@ public final class LoadCap {
   /** Ends the turns and waits that have run out, and every wait once the cache is closed. */
   public void sweep() {
     if (limit > 0) {
-      context.alarm().ring();
       change(() -> {});
     }
   }
@@ -190,6 +189,7 @@ public final class LoadCap {
   private void change(Runnable change) {
     long now = context.isClosed() ? Nanos.FOREVER : context.store().now();
     Map<Turn, Boolean> settled = new LinkedHashMap<>();
+    boolean busy;
     synchronized (this) {
       change.run();
       running.removeIf(turn -> turn.until <= now);
@@ -205,6 +205,10 @@ public final class LoadCap {
         settled.put(next, comes);
       }
       full = running.size() >= limit;
+      busy = !running.isEmpty();
+    }
+    if (busy) {
+      context.alarm().ring();
     }
     settled.forEach((turn, came) -> turn.settled.complete(came));
   }

@@ -68,7 +68,8 @@ final class NearCache {
   }
 
   void fill(Key key, @Nullable Copy claim, @Nullable StoredEntry entry) {
-    if (claim != null && entry != null) {
+    // A claim may have slipped in just after the subscription was lost and the copies dropped.
+    if (claim != null && entry != null && !bypassed) {
       copies.replace(key, claim, new Copy(entry, claim.fetchedAt));
     } else if (claim != null) {
       copies.remove(key, claim);
