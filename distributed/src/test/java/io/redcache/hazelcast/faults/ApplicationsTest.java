@@ -17,10 +17,12 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Applications in JVMs of their own, as clients of a stock member. */
+@Tag("faults")
 class ApplicationsTest {
   private static final Loopback CLUSTER = Loopback.of(1);
   private static Jvm member;

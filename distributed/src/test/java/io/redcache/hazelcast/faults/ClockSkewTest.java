@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Properties;
 import javax.cache.Cache;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The cache reads no wall clock but Hazelcast's, so shifting that one shifts the node. Each check
  * is of the start that a node gives to a lifetime, from which every node reckons the age.
  */
+@Tag("faults")
 class ClockSkewTest {
   private static final long TOLERANCE = Duration.ofSeconds(1).toNanos();
 

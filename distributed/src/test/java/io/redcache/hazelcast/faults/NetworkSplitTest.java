@@ -21,11 +21,13 @@ import java.util.List;
 import java.util.Properties;
 import javax.cache.Cache;
 import javax.cache.CacheException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the manual promises of a split, with each member reached only through a {@link Link}. */
+@Tag("faults")
 class NetworkSplitTest {
   private static final String QUICK_TO_SPLIT_AND_MERGE =
       """
