@@ -67,7 +67,9 @@ final class Endings<K, V> {
     }
     Throwable cause = unwrap(thrown);
     count(batch, cause);
-    if (cause == null) {
+    if (cause == null && batch.loads.size() == 1) {
+      succeedAlone(batch, find(batch, batch.loads.get(0), values));
+    } else if (cause == null) {
       succeed(batch, values);
     } else if (batch.callerInterrupted || isInterruption(cause)) {
       // That says nothing of the backend, so one of the followers loads in the leader's place.
@@ -125,6 +127,16 @@ final class Endings<K, V> {
         : new CacheLoaderException(context.about("the load failed: " + cause), cause);
   }
 
+  /** Most batches have one key, and so no order to keep. */
+  private void succeedAlone(Batch<K, V> batch, @Nullable Found<K, V> found) {
+    if (found != null) {
+      if (!attempt(batch, 1, () -> publisher.publish(found.loaded()))) {
+        backOff(batch.loads, false);
+      }
+      finish(found);
+    }
+  }
+
   /**
    * Publishes a batch's values. Whoever has one of its keys locked may be waiting for another, so
    * the locked keys come last, and we wait for none while callers wait for a second.
@@ -141,7 +153,7 @@ final class Endings<K, V> {
     }
     publish(batch, found, () -> publisher.publishAtOnce(loaded));
     if (!found.isEmpty()) {
-      publishEach(batch, found, batch.loads.size() == 1);
+      publishEach(batch, found, false);
       if (found.size() > 1) {
         found.forEach(each -> each.load().complete(each.result()));
       }
@@ -163,36 +175,39 @@ final class Endings<K, V> {
 
   /** Runs a step, and finishes and takes from the list the loads that it stored, or failed to. */
   private void publish(Batch<K, V> batch, List<Found<K, V>> left, Runnable step) {
-    boolean failed = true;
-    try {
-      if (!context.isClosed()) {
-        step.run();
-        failed = false;
-      }
-    } catch (CacheEntryListenerException | Error e) {
-      batch.done.completeExceptionally(e);
-    } catch (RuntimeException e) {
-      statistics.add(Counter.UNSTORED_LOADS, left.size());
-      context.warn("a loaded value could not be stored, and goes only to its callers", e);
-    }
+    boolean failed = !attempt(batch, left.size(), step);
     if (failed) {
       backOff(left.stream().map(Found::load).toList(), false);
     }
     for (Found<K, V> found : left) {
       if (failed || found.loaded().isDone()) {
-        // A follower may have begun after the tag's removal, and must not get a value from before.
-        inFlight.finish(
-            found.load(),
-            found.loaded().isOutdated()
-                ? new LoadResult.LeaderOnly(found.result())
-                : found.result());
+        finish(found);
       }
     }
-    if (failed) {
-      left.clear();
-    } else {
-      left.removeIf(found -> found.loaded().isDone());
+    left.removeIf(found -> failed || found.loaded().isDone());
+  }
+
+  /** Runs a step that stores so many loads, and returns false if it failed or the cache is closed. */
+  private boolean attempt(Batch<K, V> batch, int loads, Runnable step) {
+    try {
+      if (!context.isClosed()) {
+        step.run();
+        return true;
+      }
+    } catch (CacheEntryListenerException | Error e) {
+      batch.done.completeExceptionally(e);
+    } catch (RuntimeException e) {
+      statistics.add(Counter.UNSTORED_LOADS, loads);
+      context.warn("a loaded value could not be stored, and goes only to its callers", e);
     }
+    return false;
+  }
+
+  /** A follower may have begun after a tag's removal, and must not get a value from before. */
+  private void finish(Found<K, V> found) {
+    inFlight.finish(
+        found.load(),
+        found.loaded().isOutdated() ? new LoadResult.LeaderOnly(found.result()) : found.result());
   }
 
   /** Returns null if the value cannot be stored, having ended its load. */

@@ -11,7 +11,6 @@ import io.redcache.internal.refresh.LoadCap.Turn;
 import io.redcache.internal.statistics.Counter;
 import io.redcache.internal.time.Nanos;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -212,12 +211,10 @@ final class LoadRunner<K, V> {
       Batch<K, V> batch) {
     context.checkOpen();
     checkDepth();
-    List<K> keys = new ArrayList<>(batch.loads.size());
-    for (Load<K> load : batch.loads) {
-      K copy = context.store().keys().copy(load.key);
-      // The loader's answer is looked up by our key, which a key that compares by identity must be.
-      keys.add(copy.equals(load.key) ? copy : load.key);
-    }
+    List<K> keys =
+        batch.loads.size() == 1
+            ? List.of(keyForLoader(batch.loads.get(0)))
+            : batch.loads.stream().map(this::keyForLoader).toList();
     if (context.statistics().isEnabled()) {
       batch.startedAt = context.store().now();
     }
@@ -235,6 +232,12 @@ final class LoadRunner<K, V> {
             batch.leaveLoader();
           }
         });
+  }
+
+  /** The loader's answer is looked up by our key, which a key that compares by identity must be. */
+  private K keyForLoader(Load<K> load) {
+    K copy = context.store().keys().copy(load.key);
+    return copy.equals(load.key) ? copy : load.key;
   }
 
   /** A future may complete on an event loop, which must not wait for the store. */

@@ -95,8 +95,8 @@ final class LocalStore<K, V> implements Store<K, V> {
     if (node == null) {
       return null;
     }
-    Entry entry = node.entry();
-    if (entry == null || entry.tags() != null || !clock.isBefore(entry.refreshAt())) {
+    Entry entry = node.untaggedEntry();
+    if (entry == null || !clock.isBefore(entry.refreshAt())) {
       return null;
     }
     upkeep.markUsed(node);

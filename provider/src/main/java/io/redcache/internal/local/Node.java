@@ -92,6 +92,16 @@ class Node {
     return entryOf(state);
   }
 
+  /** The entry unless it has tags. One test of its class settles that for most. */
+  final @Nullable Entry untaggedEntry() {
+    Object seen = state;
+    if (seen != null && seen.getClass() == Entry.class) {
+      return (Entry) seen;
+    }
+    Entry entry = entryOf(seen);
+    return entry == null || entry.tags() != null ? null : entry;
+  }
+
   /** Writes only at the first use in an epoch, and so never in a cache that is not missing. */
   final void markUsed(byte epoch) {
     if (usedIn != epoch) {

@@ -35,7 +35,9 @@ final class Slots {
 
   /** The node in the slot where a hash belongs. */
   static @Nullable Node atHome(int hash, @Nullable Node[] nodes) {
-    return (Node) NODE.getVolatile(nodes, home(hash, nodes.length));
+    Node node = nodes[home(hash, nodes.length)];
+    VarHandle.acquireFence();
+    return node;
   }
 
   static boolean matches(Node node, Object key, int hash) {

@@ -56,7 +56,10 @@ final class Table implements Iterable<Node> {
 
   @Nullable Node find(Object key) {
     int hash = hash(key);
-    Node first = Slots.atHome(hash, (Node[]) ARRAY.getVolatile(arrays, segmentIndex(hash)));
+    // Plain reads with fences spare the checks of type that a handle makes.
+    @Nullable Node[] nodes = arrays[segmentIndex(hash)];
+    VarHandle.acquireFence();
+    Node first = Slots.atHome(hash, nodes);
     // Most hits end here, and without a loop the compiler inlines this into the caller.
     return first != null && Slots.matches(first, key, hash) ? first : search(key, hash);
   }

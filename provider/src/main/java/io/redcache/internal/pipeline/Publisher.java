@@ -30,16 +30,21 @@ public final class Publisher<K, V> {
     store = context.store();
   }
 
+  /** Publishes one load, and waits for its key's lock if it must. */
+  public void publish(Loaded<K, V> loaded) {
+    if (pipeline.loadsWithoutLock()) {
+      Edit<K, V> edit = describe(loaded, loaded.attempt.seen());
+      Write write = pipeline.propose(edit, condition(loaded));
+      settle(loaded, edit, write == null ? null : store.write(loaded.key, write));
+    }
+    if (!loaded.done) {
+      publishLocked(loaded, true);
+    }
+  }
+
   /** Publishes in one step of the store whatever needs no lock. The rest is left undone. */
   public void publishAtOnce(List<Loaded<K, V>> batch) {
     if (batch.isEmpty() || !pipeline.loadsWithoutLock()) {
-      return;
-    }
-    if (batch.size() == 1) {
-      Loaded<K, V> only = batch.get(0);
-      Edit<K, V> edit = describe(only, only.attempt.seen());
-      Write write = pipeline.propose(edit, condition(only));
-      settle(only, edit, write == null ? null : store.write(only.key, write));
       return;
     }
     List<Edit<K, V>> edits = new ArrayList<>();

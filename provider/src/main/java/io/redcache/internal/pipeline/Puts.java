@@ -52,6 +52,10 @@ public final class Puts<K, V> {
   public void put(K key, V value, @Nullable EntrySettings settings) {
     Object packed = context.pack(value);
     Miss<K> miss = misses.take(key);
+    if (miss == null && settings == null && isPlain(key)) {
+      putPlain(key, value, packed);
+      return;
+    }
     try {
       put(prepare(key, value, packed, settings, miss));
     } catch (CacheWriterException e) {
@@ -85,6 +89,24 @@ public final class Puts<K, V> {
       putAllWithoutLock(puts);
     } else {
       Batches.oneByOne(puts.values(), this::putLocked);
+    }
+  }
+
+  private boolean isPlain(K key) {
+    return !store.prefersLocks()
+        && pipeline.writesWithoutLock()
+        && pipeline.lifetimes().allowsGuessing()
+        && misses.timed(key) == null;
+  }
+
+  /** Most puts answer no miss and succeed at once, and then need not be described. */
+  private void putPlain(K key, V value, Object packed) {
+    misses.put(key, false);
+    Written written = store.write(key, pipeline.lifetimes().routinePut(packed, store.now()));
+    if (written.wasMade()) {
+      pipeline.madeBlindly(key, written, Action.PUT);
+    } else {
+      finish(new Put<>(key, value, packed, null, null, null), null, written);
     }
   }
 
