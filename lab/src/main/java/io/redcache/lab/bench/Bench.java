@@ -88,8 +88,8 @@ public final class Bench implements Program {
     List<Subject> caches = without(MAP);
     HitRatios hitRatios = new HitRatios(without(CAFFEINE_NATIVE, MAP), board);
     switch (part) {
-      case EVERYDAY -> new Everyday(jmh.brief(), board).rates(cases);
-      case ALLOCATION -> new Everyday(jmh.brief(), board).allocation();
+      case EVERYDAY -> new Everyday(jmh, board).rates(cases);
+      case ALLOCATION -> new Everyday(jmh, board).allocation();
       case TAGS -> new TagRemoval(board).measure();
       case HIT -> speed.hit(subjects);
       case STATISTICS -> speed.hitWithStatistics(caches);

@@ -50,11 +50,6 @@ record Jmh(Duration time, int forks) {
    */
   record Case(String label, Class<?> type, String method, int threads, Map<String, ?> parameters) {}
 
-  /** Two thirds of the time and of the JVMs, for a table with many cells. */
-  Jmh brief() {
-    return new Jmh(time.multipliedBy(2).dividedBy(3), Math.max(1, forks * 2 / 3));
-  }
-
   /** The rivals take turns, one JVM at a time, so that a slow spell falls on them all. */
   <T> Map<T, Score> compare(List<T> rivals, Function<T, Case> caseOf) {
     Map<T, List<Score>> turns = new HashMap<>();
@@ -94,9 +89,9 @@ record Jmh(Duration time, int forks) {
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT);
     if (one.type() == Reads.class) {
-      // These paths are long, and a compiler in the background would still be at work when timing
-      // starts.
-      options.jvmArgsAppend("-Xbatch");
+      // These paths are long, and are compiled again as each rare branch is first taken. A compiler
+      // in the background would still be at work when timing starts.
+      options.jvmArgsAppend("-Xbatch").warmupIterations(2 * ITERATIONS);
     }
     one.parameters().forEach((name, value) -> options.param(name, value.toString()));
     try {

@@ -27,9 +27,6 @@ public final class Providers {
 
   /** {@return Ehcache's manager} */
   public static CacheManager ehcache() {
-    // Ehcache logs through SLF4J, whose output would land among the tables.
-    System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
-    System.setProperty("slf4j.internal.verbosity", "WARN");
     return manager("org.ehcache.jsr107.EhcacheCachingProvider");
   }
 
@@ -44,6 +41,9 @@ public final class Providers {
   }
 
   private static CacheManager manager(String provider) {
+    // Some providers on the class path log through SLF4J, whose output would land among the tables.
+    System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+    System.setProperty("slf4j.internal.verbosity", "ERROR");
     return Caching.getCachingProvider(provider).getCacheManager();
   }
 }

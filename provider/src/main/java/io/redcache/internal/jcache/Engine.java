@@ -1,5 +1,11 @@
 package io.redcache.internal.jcache;
 
+import io.redcache.EntrySettings;
+import io.redcache.internal.expiry.Attempt;
+import io.redcache.internal.refresh.Miss;
+import io.redcache.internal.store.Lease;
+import io.redcache.internal.store.Tags;
+import java.util.List;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.event.Listeners;
 import io.redcache.internal.expiry.Expiry;
@@ -30,6 +36,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Assembles the parts of one cache, starts them and stops them. */
 final class Engine<K, V> {
+  /**
+   * Loads classes that many caches never need. The JIT compiler does not inline a method whose
+   * signature names a class that is not loaded, and reads and writes pass these as null.
+   */
+  @SuppressWarnings("UnusedVariable")
+  private static final List<Class<?>> OFTEN_NULL =
+      List.of(Attempt.class, EntrySettings.class, Lease.class, Miss.class, Tags.class);
+
   /** A {@link CacheLoader}'s two methods. */
   record ConfiguredLoader<K, V>(Loader<K, V> one, Loader<K, V> many) {}
 
