@@ -1,13 +1,9 @@
 package io.redcache.internal.jcache;
 
 import io.redcache.EntrySettings;
-import io.redcache.internal.expiry.Attempt;
-import io.redcache.internal.refresh.Miss;
-import io.redcache.internal.store.Lease;
-import io.redcache.internal.store.Tags;
-import java.util.List;
 import io.redcache.internal.context.CacheContext;
 import io.redcache.internal.event.Listeners;
+import io.redcache.internal.expiry.Attempt;
 import io.redcache.internal.expiry.Expiry;
 import io.redcache.internal.load.Loader;
 import io.redcache.internal.load.Loads;
@@ -27,8 +23,12 @@ import io.redcache.internal.read.Serving;
 import io.redcache.internal.refresh.Advice;
 import io.redcache.internal.refresh.Elections;
 import io.redcache.internal.refresh.LoadCap;
+import io.redcache.internal.refresh.Miss;
 import io.redcache.internal.refresh.Misses;
 import io.redcache.internal.refresh.Patience;
+import io.redcache.internal.store.Lease;
+import io.redcache.internal.store.Tags;
+import java.util.List;
 import java.util.concurrent.Future;
 import javax.cache.Cache;
 import javax.cache.integration.CacheLoader;

@@ -187,7 +187,9 @@ final class Endings<K, V> {
     left.removeIf(found -> failed || found.loaded().isDone());
   }
 
-  /** Runs a step that stores so many loads, and returns false if it failed or the cache is closed. */
+  /**
+   * Runs a step that stores so many loads, and returns false if it failed or the cache is closed.
+   */
   private boolean attempt(Batch<K, V> batch, int loads, Runnable step) {
     try {
       if (!context.isClosed()) {
