@@ -36,7 +36,7 @@ public final class Cluster {
             options.choices("rows", "all", List.of(Row.values()), "Which rates to measure"),
             options.integer("threads", 1, 1, 64, "Threads that measure rates"),
             options.integer("warm-up", 30, 0, 1_000, "Turns that each rate is given first"),
-            options.integer("rounds", 11, 1, 1_000, "Turns of each rate that count"));
+            options.integer("rounds", 31, 1, 1_000, "Turns of each rate that count"));
     rate = options.integer("rate", 600, 30, 30_000, "Reads a second of the hot key");
     length = options.duration("length", "12s", "4s", "10m", "Each hot-key run");
   }
