@@ -22,7 +22,7 @@ final class JumpChart {
             "Each bar spans the entry's age from the start of a refresh to its end. Orange ones end"
                 + " after expiry.",
             490);
-    panel(figure, 110, "RED, threshold 0.75", runs.red());
+    panel(figure, 110, "RED", runs.red());
     panel(figure, 296, runs.name(), runs.candidate()).scale("Time; the load slows down at 10 min");
     return figure;
   }
