@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.LongAdder;
 @SuppressWarnings("EnumOrdinal") // The ordinals index an array and never leave this class.
 public final class Statistics {
   private final LongAdder[] counts = new LongAdder[Counter.values().length];
-  private final LongAdder hits;
+  private final HitCounter hits = new HitCounter();
   private final SampledTimer getTime = new SampledTimer(this);
   private final SampledTimer putTime = new SampledTimer(this);
   private final SampledTimer removeTime = new SampledTimer(this);
@@ -16,7 +16,6 @@ public final class Statistics {
 
   public Statistics() {
     Arrays.setAll(counts, i -> new LongAdder());
-    hits = counts[Counter.HITS.ordinal()];
   }
 
   public boolean isEnabled() {
@@ -27,7 +26,7 @@ public final class Statistics {
     this.enabled = enabled;
   }
 
-  /** Counts a hit without the array lookup, for the short path. */
+  /** Counts a hit, more cheaply than {@link #count} would. */
   public void countHit() {
     if (enabled) {
       hits.increment();
@@ -45,7 +44,7 @@ public final class Statistics {
   }
 
   public long sum(Counter counter) {
-    return counts[counter.ordinal()].sum();
+    return counts[counter.ordinal()].sum() + (counter == Counter.HITS ? hits.sum() : 0);
   }
 
   public SampledTimer getTime() {
@@ -65,7 +64,7 @@ public final class Statistics {
   }
 
   public RedCacheStatistics snapshot() {
-    long[] copy = Arrays.stream(counts).mapToLong(LongAdder::sum).toArray();
+    long[] copy = Arrays.stream(Counter.values()).mapToLong(this::sum).toArray();
     return new CounterView(counter -> copy[counter.ordinal()]);
   }
 
@@ -73,6 +72,7 @@ public final class Statistics {
     for (LongAdder count : counts) {
       count.reset();
     }
+    hits.reset();
     getTime.clear();
     putTime.clear();
     removeTime.clear();
