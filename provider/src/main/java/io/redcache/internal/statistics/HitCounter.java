@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An exact count of hits. An atomic increment costs about as much as the hit, so a thread counts in
- * a cell that nobody else writes. One whose slot is taken counts atomically.
+ * a cell that nobody else writes. One whose slot is taken counts atomically, and the slots of ended
+ * threads are freed whenever the count is read.
  */
 final class HitCounter {
   static final int SLOTS = 128;
@@ -57,7 +58,6 @@ final class HitCounter {
     shared.increment();
   }
 
-  /** Also frees the slots of threads that have ended. */
   synchronized long sum() {
     long owned = 0;
     for (int slot = 0; slot < SLOTS; slot++) {
